@@ -70,7 +70,9 @@ class BaggingClassifier(ForestClassifier):
         )
         self.trees_ = self._grow_trees(data, settings, progress)
         self.estimators_ = as_members(self.trees_, settings, self)
-        self.feature_importances_ = shares(sum(shares(tree.gain_by_feature()) for tree in self.trees_))
+        self.feature_importances_ = shares(
+            shares(np.array([tree.gain_by_feature() for tree in self.trees_])).sum(axis=0)
+        )
         answers = np.eye(self.n_classes_)
         votes = [answers[tree.value.argmax(axis=1)] if hard else tree.value for tree in self.trees_]
         self.forest_ = Forest.of(self.trees_, votes, "share")
@@ -118,7 +120,7 @@ class BaggingClassifier(ForestClassifier):
             scores = votes[unseen]
             self.forest_.add_scores(data.X[unseen], scores, slice(index, index + 1), self.n_jobs)
             votes[unseen] = scores
-        judged = votes.any(axis=1)
+        judged = votes.sum(axis=1) > 0
         self.oob_decision_function_ = np.where(judged[:, None], shares(votes), np.nan)
         weights = data.weights * judged
         right = votes.argmax(axis=1) == data.labels

@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
+from sklearn.tree import DecisionTreeClassifier as ScikitTree
 
 from models.arrays import Array, Floats, shares
 from models.estimator import ForestClassifier
@@ -74,12 +75,9 @@ def member_settings(template: Any, **own: Any) -> dict[str, Any]:
     if template is None:
         return settings
     if not isinstance(template, DecisionTreeClassifier):
-        # Imported late because only this rare path needs it.
-        from sklearn.tree import DecisionTreeClassifier as Theirs
-
-        if not isinstance(template, Theirs):
+        if not isinstance(template, ScikitTree):
             raise ValueError(f"estimator must be a DecisionTreeClassifier, not {template!r}.")
-        defaults = Theirs().get_params()
+        defaults = ScikitTree().get_params()
         ignored = [
             name for name, value in template.get_params().items() if name not in settings and value != defaults[name]
         ]

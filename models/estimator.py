@@ -28,6 +28,8 @@ def checked_weights(sample_weight: Any, n_rows: int) -> Floats:
         raise ValueError(f"sample_weight needs one weight for each of {n_rows} rows, not the shape {weights.shape}.")
     if weights.min() < 0 or weights.max() == 0:
         raise ValueError("sample_weight must hold no negative weight, and at least one weight above zero.")
+    if not 1e-50 <= weights.max() <= 1e50:  # the criteria multiply sums of weights together
+        raise ValueError("sample_weight is too large or too small to compute with. Divide it by its largest value.")
     return weights
 
 

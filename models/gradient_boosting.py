@@ -11,7 +11,7 @@ from models.estimator import ForestClassifier, Training, signed_scores
 from models.parameters import draw_seeds, number, tree_rules, whole
 from models.threads import Progress, Workers
 from models.trees.bin import MAX_BINS, bin_features
-from models.trees.gradients import apply_steps, fill_targets
+from models.trees.gradients import apply_steps, fill_targets, sum_odds
 from models.trees.grow import Grower
 from models.trees.predict import Forest, Tree
 from models.trees.split import Rules
@@ -77,7 +77,7 @@ class GradientBoostingClassifier(ForestClassifier):
         self.trees_ = [tree for trees in rounds for tree in trees]
         self.train_score_ = np.array(boosting.training_losses[: len(rounds)])
         self.validation_score_ = np.array(boosting.validation_losses)
-        self.feature_importances_ = shares(sum(tree.gain_by_feature() for tree in self.trees_))
+        self.feature_importances_ = shares(np.sum([tree.gain_by_feature() for tree in self.trees_], axis=0))
         values = [tree.value for tree in self.trees_]
         self.forest_ = Forest.of(self.trees_, values, "softmax", boosting.baseline, boosting.boosted * len(rounds))
         return self
@@ -140,12 +140,13 @@ class _Boosting:
     """The state of one fit. It keeps exp(score), so that a round costs an exponential a leaf and not one a row."""
 
     def __init__(self, model: GradientBoostingClassifier, data: Training, held_out: Array, rules: Rules) -> None:
-        self.model, self.X, self.labels, self.held_out = model, data.X, data.labels, held_out
+        self.model, self.X, self.labels, self.held_out = model, data.X, data.labels.astype(np.uint32), held_out
         # l2 and the least hessian are in units of a row, and would swamp weights that sum to 1.
         self.weights = data.weights / min(1.0, data.weights[data.weights > 0].mean())
-        self.held_out_weights = self.weights[held_out]
+        self.held_out_shares = shares(self.weights[held_out])
         self.weights[held_out] = 0
-        self.rows = np.flatnonzero(self.weights).astype(np.uint32)
+        self.training_shares = shares(self.weights)
+        self.rows: Array = np.flatnonzero(self.weights).astype(np.uint32)
         self.idle = np.flatnonzero(self.weights == 0)
         self.shuffles = rules.features_per_split < data.X.shape[1]
         n_rows, n_classes = len(data.X), model.n_classes_
@@ -154,7 +155,7 @@ class _Boosting:
         self.baseline = np.log(prior)
         self.odds = np.repeat(prior[:, None], n_rows, axis=1)
         self.total = self.odds.sum(axis=0)
-        self.own_class = data.labels * n_rows + np.arange(n_rows)
+        self.fit_of_row = np.empty(n_rows)
         self.bins, self.rules = bin_features(data.X, self.weights, model.max_bins), rules
         self.spare: list[tuple[Grower, Floats]] = []  # working memory that no thread is using
         self.training_losses: list[float] = []
@@ -168,11 +169,12 @@ class _Boosting:
             drawn[np.random.default_rng(seed).choice(rows, size, replace=False, shuffle=False)] = True
             rows, unseen = np.flatnonzero(drawn), np.flatnonzero(~drawn)
         trees = list(workers.map(lambda label: self._add_tree(label, rows, unseen, seed), self.boosted))
-        self.odds.sum(axis=0, out=self.total)
-        losses = np.log(self.total / self.odds.take(self.own_class))
-        self.training_losses.append(float(np.average(losses, weights=self.weights)))
+        sum_odds(self.odds, self.labels, self.total, self.fit_of_row)
+        logs = np.log(self.fit_of_row, out=self.fit_of_row)
+        # einsum, because `@` would wake the threads of BLAS to compete with ours.
+        self.training_losses.append(-np.einsum("i,i", logs, self.training_shares))
         if len(self.held_out):
-            self.validation_losses.append(float(np.average(losses[self.held_out], weights=self.held_out_weights)))
+            self.validation_losses.append(-np.einsum("i,i", logs[self.held_out], self.held_out_shares))
         return trees
 
     def _add_tree(self, label: int, rows: Array, unseen: Array, seed: int) -> Tree:

@@ -23,11 +23,11 @@ from models.predictor import side_by_side
 from models.threads import Progress, run_all
 
 
-def default_estimators() -> list[tuple[str, Any]]:
+def default_estimators(n_jobs: int | None = None) -> list[tuple[str, Any]]:
     return [
         ("adaboost", AdaBoostClassifier(max_depth=3)),
-        ("bagging", BaggingClassifier(min_samples_leaf=3)),
-        ("gradient_boosting", GradientBoostingClassifier()),
+        ("bagging", BaggingClassifier(min_samples_leaf=3, n_jobs=n_jobs)),
+        ("gradient_boosting", GradientBoostingClassifier(n_jobs=n_jobs)),
     ]
 
 
@@ -140,7 +140,7 @@ class StackingClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         return tags
 
     def _bases(self) -> list[tuple[str, Any]]:
-        return default_estimators() if self.estimators is None else self.estimators
+        return default_estimators(self.n_jobs) if self.estimators is None else self.estimators
 
     def _checked_bases(self) -> list[tuple[str, Any]]:
         if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in self._bases()):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -28,4 +29,4 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """Compile a function that only kernels call. Leaving out its Python wrapper shortens the first wait."""
-    return cast(Function, numba.extending.register_jitable(**_OPTIONS)(function))
+    return register_jitable(**_OPTIONS)(function)

@@ -19,3 +19,13 @@ def apply_steps(odds: Floats, factors: Floats, leaf_of_row: Array) -> None:
     for row in range(len(odds)):
         value = odds[row] * factors[leaf_of_row[row]]
         odds[row] = 1e-150 if value < 1e-150 else 1e150 if value > 1e150 else value
+
+
+@kernel
+def sum_odds(odds: Floats, labels: Array, total: Floats, own: Floats) -> None:
+    """From odds (classes, rows), write each row's total and the probability of its own class."""
+    for label in range(len(odds)):
+        for row in range(len(total)):
+            total[row] = odds[label, row] + (total[row] if label else 0.0)
+    for row in range(len(total)):
+        own[row] = odds[labels[row], row] / total[row]

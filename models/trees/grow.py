@@ -7,7 +7,17 @@ import numpy as np
 from models.arrays import Array, Floats, shares
 from models.trees.bin import MISSING, Bins
 from models.trees.compiled import kernel, step
-from models.trees.histogram import COUNT, FEW_ROWS, GRADIENT, GRADIENT_LANES, HESSIAN, add_rows, clear, subtract
+from models.trees.histogram import (
+    COUNT,
+    FEW_ROWS,
+    GRADIENT,
+    GRADIENT_BINS,
+    GRADIENT_LANES,
+    HESSIAN,
+    add_rows,
+    clear,
+    subtract,
+)
 from models.trees.predict import LEAF, Tree
 from models.trees.split import MIN_HESSIAN, NEWTON, Rules, Scratch, find_split
 
@@ -43,9 +53,10 @@ class Grower:
     def __init__(self, bins: Bins, rules: Rules, n_classes: int = 0) -> None:
         self._bins, self._rules = bins, rules
         n_rows, n_features = bins.by_row.shape
-        lanes = GRADIENT_LANES if rules.criterion == NEWTON else 1 + n_classes
+        gradients = rules.criterion == NEWTON
+        lanes = GRADIENT_LANES if gradients else 1 + n_classes
         leaves = min(n_rows // rules.min_rows_in_leaf + 1, rules.max_leaves or n_rows, 2 ** min(rules.max_depth, 31))
-        shape = (n_features, int(bins.by_row.max()) + 1, lanes)
+        shape = (n_features, GRADIENT_BINS if gradients else int(bins.by_row.max()) + 1, lanes)
         slots = max(2, min(leaves + 1, _MAX_SLOTS, _SLOT_BYTES // (8 * int(np.prod(shape)))))
         self._memory = _Memory(
             nodes=np.zeros(2 * leaves, _NODE),
@@ -171,15 +182,18 @@ def _take_next(nodes: Array, waiting: Array, n_waiting: int, rules: Rules) -> in
 def _divide(parent: Any, first_child: int, bins: Bins, memory: _Memory) -> None:
     """Make the parent's split: its left child's rows move to the front, and both sides keep their order."""
     rows, spare, codes = memory.rows[parent.start : parent.end], memory.spare_rows, bins.by_feature[parent.feature]
-    lowest, highest = MISSING if parent.missing_left else MISSING + 1, parent.last_left_bin
+    lowest = MISSING if parent.missing_left else MISSING + 1
+    span = np.uint8(parent.last_left_bin - lowest)
     n_left = 0
     for i in range(len(rows)):
         # Written to both sides and kept on one, because a branch here would be mispredicted half the time.
         row = rows[i]
+        goes_left = int(np.uint8(codes[row] - lowest) <= span)  # a missing value that goes right wraps round to 255
         rows[np.uint64(n_left)] = spare[np.uint64(i - n_left)] = row
-        n_left += (lowest <= codes[row]) & (codes[row] <= highest)
-    for i in range(len(rows) - n_left):
-        rows[np.uint64(n_left + i)] = spare[i]
+        n_left += goes_left
+    tail = rows[n_left:]
+    for i in range(len(tail)):
+        tail[i] = spare[i]
     parent.left = first_child
     left, right = memory.nodes[first_child], memory.nodes[first_child + 1]
     left.start, right.end = parent.start, parent.end

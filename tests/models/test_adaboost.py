@@ -50,13 +50,15 @@ def test_real_boosting_reaches_its_published_accuracy():
 @pytest.mark.parametrize("n_classes", [2, 3])
 def test_samme_matches_scikit_learns(n_classes, table):
     X, y = table[0], table[1] % n_classes
-    # In smaller leaves two features can tie, and scikit-learn picks one at random.
+    # With even weights or tiny leaves two splits can tie, and scikit-learn picks one at random.
+    weights = np.random.default_rng(0).uniform(1, 2, len(y))
     settings = {
         "estimator": tree.DecisionTreeClassifier(max_depth=2, min_samples_leaf=30),
         "n_estimators": 15,
         "learning_rate": 0.7,
     }
-    ours, theirs = AdaBoostClassifier(**settings).fit(X, y), ensemble.AdaBoostClassifier(**settings).fit(X, y)
+    ours = AdaBoostClassifier(**settings).fit(X, y, weights)
+    theirs = ensemble.AdaBoostClassifier(**settings).fit(X, y, weights)
     for name in ("estimator_weights_", "estimator_errors_", "feature_importances_"):
         assert getattr(ours, name) == pytest.approx(getattr(theirs, name))
     for name in ("predict_proba", "decision_function"):

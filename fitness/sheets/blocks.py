@@ -1,0 +1,241 @@
+"""Finding the tables on a sheet: each header, however many rows it has, and the cells beneath it."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from fitness.sheets.grid import Cells, cell_text
+from fitness.sheets.vocabulary import REMARK_FIELDS, RESULT_FIELDS, WHO_FIELDS, Meaning, meaning
+from fitness.standard.items import EVENT_SETS
+
+# What a header's text means, the teacher's answers included.
+Lookup = Callable[[str], Meaning]
+
+NAMING = (*WHO_FIELDS, "serial")
+_MOST_HEADER_ROWS = 3
+# A column with more different words than this holds names; the other columns will give its headers away.
+_MOST_WORDS = 60
+_NUMERIC = re.compile(r"\s*[-+.]?\d(?!.*[年班级人])(?!.*(米|m)[跑×x*/(])")
+
+
+class Heading(NamedTuple):
+    column: int
+    text: str
+    meaning: Meaning
+
+
+@dataclass
+class Block:
+    header: range  # rows; empty for a block with no header
+    headings: list[Heading]
+    end: int  # the row after its last
+    aside: bool = False  # figures beside a table of students
+
+    @property
+    def columns(self) -> range:
+        return range(self.headings[0].column, self.headings[-1].column + 1)
+
+    def overlaps(self, other: "Block") -> bool:
+        return self.columns.start < other.columns.stop and other.columns.start < self.columns.stop
+
+
+def is_numeric(cell: Any) -> bool:
+    """Whether a cell could be a result of some kind."""
+    if isinstance(cell, str):
+        return _NUMERIC.match(cell) is not None
+    return not isinstance(cell, bool) and not hasattr(cell, "year")
+
+
+def fields_of(headings: Sequence[Heading]) -> set[str]:
+    return {heading.meaning.field for heading in headings if "points" not in heading.meaning.qualifiers}
+
+
+def find_blocks(cells: Cells, lookup: Lookup, header_row: int | None = None, lone_event: bool = False) -> list[Block]:
+    """The blocks from top to bottom and left to right.
+
+    `header_row` (from 0) is the first header, if given. With `lone_event`, one event's name makes a header.
+    """
+    starts = [row for row in _candidate_rows(cells, lookup) if _is_header(cells[row], lookup, lone_event)]
+    if header_row is not None and header_row < len(cells):
+        starts = [header_row, *(row for row in starts if row > header_row)]
+    blocks: list[Block] = []
+    unfinished: list[Block] = []
+    for start in starts:
+        if blocks and start < blocks[-1].header.stop:
+            continue
+        rows = _header_rows(cells, start, lookup)
+        found = [Block(rows, span, len(cells)) for span in _spans(cells, rows, lookup)]
+        # Where one table of a row names its students, the others with no names are its statistics.
+        if any(fields_of(block.headings) & set(NAMING) for block in found):
+            for block in found:
+                block.aside = not fields_of(block.headings) & set(NAMING)
+        for above in unfinished:
+            if any(above.overlaps(block) for block in found):
+                above.end = rows.start
+        unfinished = [above for above in unfinished if above.end == len(cells)]
+        for block in found:
+            block.aside |= bool(unfinished) and not fields_of(block.headings) & set(NAMING)
+        unfinished += found
+        blocks += found
+    return blocks
+
+
+def _candidate_rows(cells: Cells, lookup: Lookup) -> list[int]:
+    hits = np.zeros(len(cells), dtype=bool)
+    hits[:10] = True
+    if len(cells) > 10:
+        for column in cells.T:
+            codes, distinct = pd.factorize(column, use_na_sentinel=False)
+            words = [
+                (code, cell)
+                for code, cell in enumerate(distinct.tolist())
+                if type(cell) is str and cell and not cell[-1].isdigit()
+            ]
+            # Names rarely start like a header, and looking each of them up would take longer than reading the sheet.
+            if len(words) > _MOST_WORDS or not words:
+                words = [(code, cell) for code, cell in words if cell[0] in "姓学身体肺"]
+            known = [code for code, cell in words[: 5 * _MOST_WORDS] if lookup(cell).field not in ("", *REMARK_FIELDS)]
+            if known:
+                hits |= np.isin(codes, known)
+    return np.flatnonzero(hits).tolist()
+
+
+def _is_header(row: Cells, lookup: Lookup, lone_event: bool) -> bool:
+    words = [cell for cell in row if isinstance(cell, str) and cell and not cell.isdigit()]
+    # 班级： is a label in a title, with its value beside it.
+    named = [lookup(cell).field for cell in words if not cell.rstrip().endswith((":", "："))]
+    fields = set(named) - {"", "unit", *REMARK_FIELDS}
+    if fields & {*WHO_FIELDS}:
+        return len(fields) >= 2 or (bool(set(named) & {*REMARK_FIELDS}) and not any(map(is_numeric, row)))
+    if lone_event and fields & {*RESULT_FIELDS}:
+        return True
+    if len(fields) < 2 or not fields & {*RESULT_FIELDS, "event", "report"}:
+        return False
+    # 身高 165 体重 52 is a line of statistics, and a row for one student's one event names that event.
+    numbers = sum(is_numeric(cell) and not lookup(cell_text(cell)).understood for cell in row)
+    return numbers < len(fields) - 1 or len(fields & {*RESULT_FIELDS}) > numbers + 1
+
+
+def _header_rows(cells: Cells, start: int, lookup: Lookup) -> range:
+    first, stop = start, start + 1
+    if start and _groups(cells[start - 1], cells[start], lookup):
+        first -= 1
+    while stop < min(len(cells), first + _MOST_HEADER_ROWS) and _continues(cells[start], cells[stop], lookup):
+        stop += 1
+    return range(first, stop)
+
+
+def _groups(above: Cells, header: Cells, lookup: Lookup) -> bool:
+    """Whether the row above completes the header: it names a column that the header does not, or groups some."""
+    for upper, lower in zip(above, header, strict=True):
+        if isinstance(upper, str) and upper and not upper.rstrip().endswith((":", "：")):
+            over, under = lookup(upper), lookup(cell_text(lower))
+            if over.field and (lower == "" or (under.understood and under.field in ("", "result"))):
+                return True
+            if not over.field and over.qualifiers & {"points", "make_up"} and under.field in RESULT_FIELDS:
+                return True
+    return False
+
+
+def _continues(header: Cells, below: Cells, lookup: Lookup) -> bool:
+    """Whether the row below is more header (units, 成绩 and 得分, each sex's event) and not the first student."""
+    known, unknown = [], 0
+    for upper, lower in zip(header, below, strict=True):
+        if lower == "":
+            continue
+        over, under = lookup(cell_text(upper)), lookup(cell_text(lower))
+        if under.understood and under.field not in REMARK_FIELDS[1:] and not cell_text(lower).isdigit():
+            known.append(under)
+        elif over.field in NAMING or (over.field in RESULT_FIELDS and is_numeric(lower) and not under.understood):
+            return False
+        else:
+            unknown += 1
+    only_a_sex = len(known) == 1 and not known[0].field and known[0].qualifiers & {"M", "F"}
+    return len(known) > unknown and not only_a_sex
+
+
+def _headings(cells: Cells, rows: range, lookup: Lookup) -> Iterator[Heading]:
+    """Each column's header. A blank over a lower header belongs to the merged cell on its left."""
+    previous = [""] * len(rows)
+    for column, stack in enumerate(cells[rows.start : rows.stop].T):
+        parts = [cell_text(cell) for cell in stack]
+        top = next((depth for depth, part in enumerate(parts) if part), 0)
+        own = [part for part in parts if part]
+        previous = [*previous[:top], *parts[top:]]
+        inherited = [part for part in previous[:top] if part]
+        yield Heading(column, *_read_stack(inherited, list(dict.fromkeys(own)), lookup))
+
+
+def _read_stack(inherited: list[str], own: list[str], lookup: Lookup) -> tuple[str, Meaning]:
+    if not own:
+        return "", Meaning()
+    parts = [*inherited, *own]
+    meanings = [lookup(part) for part in parts]
+    naming = [depth for depth, found in enumerate(meanings) if found.field not in ("", "result", "unit")]
+    if len(parts) == 1 or not naming:
+        return " ".join(own), meanings[-1]
+    lowest = naming[-1]
+    found, shown = meanings[lowest], parts[lowest:]
+    if found.field not in RESULT_FIELDS:
+        return (" ".join(own), found) if lowest >= len(inherited) else (" ".join(own), meanings[-1])
+    if lowest < len(inherited) and not meanings[-1].understood:
+        return " ".join(parts), Meaning()
+    # 引体向上 over 仰卧起坐 is one column for both sexes, unless they only share a merged cell above.
+    if len(naming) > 1 and naming[-2] >= len(inherited):
+        both = meaning(f"{parts[naming[-2]]}/{parts[lowest]}")
+        if both.field in (*EVENT_SETS, "outside"):
+            found, shown = both, parts[naming[-2] :]
+    groups = [meanings[depth] for depth in range(lowest) if not meanings[depth].field]
+    shown = [
+        parts[depth] for depth in range(lowest) if meanings[depth] in groups and meanings[depth].qualifiers
+    ] + shown
+    details = [meaning(f"{parts[lowest]}({part})") for part in parts[lowest + 1 :]]
+    unit = next((each.unit for each in reversed(details) if each.unit), found.unit)
+    qualifiers = found.qualifiers.union(*(each.qualifiers for each in (*groups, *details)))
+    return " ".join(shown), Meaning(found.field, unit, qualifiers, True)
+
+
+def _spans(cells: Cells, rows: range, lookup: Lookup) -> list[list[Heading]]:
+    """The header cut into tables: at an empty column that a different table follows, and where names start again."""
+    used = (cells[rows.stop : rows.stop + 50] != "").any(axis=0)
+    runs: list[list[Heading]] = [[]]
+    for heading in _headings(cells, rows, lookup):
+        run = runs[-1]
+        if not heading.text and not used[heading.column]:
+            runs.append([])
+        elif heading.meaning.field in NAMING and (again := _restart(run, heading)) is not None:
+            runs[-1:] = [run[:again], [*run[again:], heading]]
+        else:
+            run.append(heading)
+    spans: list[list[Heading]] = []
+    for run in runs:
+        fields = fields_of(run) - {"", "other", "computed", "result"}
+        if (
+            not fields & {*NAMING, *RESULT_FIELDS, "event", "report"}
+            and rows.start
+            and not any(lookup(heading.text).understood for heading in run)
+        ):
+            continue  # a neighbouring table's students, on the row of this header
+        if spans and not fields & (fields_of(spans[-1]) | {"statistic", "event"}):
+            spans[-1] += run
+        elif run:
+            spans.append(run)
+    return spans
+
+
+def _restart(run: list[Heading], heading: Heading) -> int | None:
+    """Where a second table starts in `run`, if `heading` repeats an earlier one after some results."""
+    texts = [each.text for each in run]
+    if heading.text not in texts:
+        return None
+    first = texts.index(heading.text)
+    if not fields_of(run[first:]) & {*RESULT_FIELDS, "result"}:
+        return None
+    start = len(run)
+    while texts[start - 1] in texts[:first]:
+        start -= 1
+    return start

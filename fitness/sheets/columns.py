@@ -1,0 +1,156 @@
+"""Settling what each column of a block holds: the teacher's answer, else its header as its values bear it out."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fitness.language import refusal
+from fitness.sheets.blocks import Heading, fields_of
+from fitness.sheets.cells import Kind
+from fitness.sheets.context import read_grade
+from fitness.sheets.grid import Cells, cell_text
+from fitness.sheets.reading import column_letter
+from fitness.sheets.values import looks_like_points, read_alone, units_for
+from fitness.sheets.vocabulary import (
+    FIELDS,
+    NUMBER_FIELDS,
+    RESULT_FIELDS,
+    UNIT_WORDS,
+    Meaning,
+    meaning,
+    squeeze,
+)
+from fitness.standard.items import EVENT_SETS
+
+NATIONAL_ORDER = (
+    *("grade", "class_code", "class_name", "national_id", "ethnicity", "name", "sex", "birth_date", "other"),
+    *("height", "weight", "vital_capacity", "sprint_50m", "standing_jump", "sit_and_reach"),
+    *("run_800m", "run_1000m", "sit_ups", "pull_ups"),
+)
+HEIGHT_WEIGHT = re.compile(r"\s*([^/／]*)[/／]([^/／]*)")
+
+
+@dataclass
+class Answers:
+    """The teacher's column mappings, and which of them have met their column."""
+
+    maps: Mapping[str, str]
+    used: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self._by_key = {squeeze(key): (key, _answered_meaning(answer)) for key, answer in self.maps.items()}
+
+    def lookup(self, header: str) -> Meaning:
+        return self.by_key(header) or meaning(header) if self.maps else meaning(header)
+
+    def by_key(self, key: str) -> Meaning | None:
+        typed, found = self._by_key.get(squeeze(key), ("", None))
+        if found:
+            self.used.add(typed)
+        return found
+
+    def applied(self, headings: list[Heading], sheet: str) -> list[Heading]:
+        """A key is a header before it is a letter: BB is the 800 m in some exports."""
+        if not self.maps:
+            return headings
+        texts = {squeeze(heading.text) for heading in headings}
+        answered = []
+        for heading in headings:
+            letter = column_letter(heading.column)
+            keys = [f"{sheet}!{letter}", heading.text, *([] if letter.lower() in texts else [letter])]
+            found = next(filter(None, map(self.by_key, keys)), heading.meaning)
+            kept = heading.meaning.qualifiers & {"make_up"}
+            answered.append(heading._replace(meaning=found._replace(qualifiers=found.qualifiers | kept)))
+        return answered
+
+
+def _answered_meaning(answer: str) -> Meaning:
+    name, _, unit = (part.strip() for part in answer.replace("：", ":").partition(":"))
+    found = name if name in FIELDS else meaning(name).field
+    if found in ("other", "computed") or squeeze(name) in ("忽略", "skip"):
+        found = "ignore"
+    if found not in FIELDS:
+        raise refusal("sheets.bad_field", value=name, choices=list(FIELDS))
+    unit = unit if unit in units_for(found) else UNIT_WORDS.get(squeeze(unit), unit)
+    if unit and unit not in units_for(found):
+        raise refusal("sheets.bad_unit", value=unit, field=found, choices=list(units_for(found)))
+    return Meaning(found, unit, meaning(name).qualifiers & {"make_up"} | {"answered"}, True)
+
+
+def settle_headings(headings: list[Heading], body: Cells) -> list[Heading]:
+    """The headings with a field of FIELDS each, or "" for one that is not understood, or "outside"."""
+    named = fields_of(headings)
+    settled = [heading._replace(meaning=_settle(heading, body[:, heading.column], named)) for heading in headings]
+    return [_among_twins(heading, settled, body) for heading in settled]
+
+
+def _settle(heading: Heading, cells: Cells, named: set[str]) -> Meaning:
+    found = heading.meaning
+    if "answered" in found.qualifiers:
+        return found
+    if "points" in found.qualifiers:
+        return found._replace(field="ignore")
+    match found.field:
+        case "height_weight":
+            paired = any(re.search(r"\d.*[/／]|[/／].*\d", cell) for cell in cells if isinstance(cell, str))
+            name = "height_weight" if paired else "ignore"
+        case "maybe_strength":
+            name = "strength" if not named & {"strength", *EVENT_SETS["strength"]} and _holds_counts(cells) else ""
+        case "serial":
+            name = "ignore" if named & {*NUMBER_FIELDS} or _counts_rows(cells) else "student_id"
+        case "class_code":
+            name = "ignore" if "class_name" in named else "class_name"
+        case "grade":
+            texts = set(filter(None, map(cell_text, set(cells))))
+            name = "grade" if not texts or any(any(read_grade(text)) for text in texts) else ""
+        case "event" | "unit":
+            name = found.field if "result" in named else "ignore"
+        case "result":
+            name = "ignore" if "event" not in named and named & {*RESULT_FIELDS} else "result"
+        case "" if "make_up" in found.qualifiers:
+            name = "make_up"
+        case "computed" | "statistic" | "other" | "report":
+            name = "ignore"
+        case _:
+            name = found.field
+    return found._replace(field=name)
+
+
+def _holds_counts(cells: Cells) -> bool:
+    kinds, numbers = read_alone(cells, "strength")
+    counts = (numbers % 1 == 0) & (numbers >= 0) & (numbers < 100)
+    return bool(counts.any() and counts.sum() >= 0.8 * (kinds >= Kind.BARE).sum())
+
+
+def _counts_rows(cells: Cells) -> bool:
+    """Whether 编号 is a row number: small whole numbers, which in another file would be other children's."""
+    texts = [text for text in map(cell_text, cells) if text.isdecimal() and len(text) < 10]
+    return len(texts) > int(np.count_nonzero(cells != "")) / 2 and min(map(int, texts)) < 1000
+
+
+def _among_twins(heading: Heading, headings: list[Heading], body: Cells) -> Heading:
+    """Of two columns for one event, one may be its points, or an attempt beside the best."""
+    found = heading.meaning
+    if found.field not in RESULT_FIELDS or "answered" in found.qualifiers:
+        return heading
+    twins = [other for other in headings if other is not heading and same_event(other, heading)]
+    if not twins:
+        return heading
+
+    def is_points(column: Heading) -> bool:
+        numbers = read_alone(body[:, column.column], "strength")[1]
+        return looks_like_points(numbers[numbers > 0], at_least=1)
+
+    outdone = "best" not in found.qualifiers and any("best" in other.meaning.qualifiers for other in twins)
+    # Where both could be points, as a few sit-ups can, 成绩 is the one that says so.
+    points = is_points(heading) and any(not is_points(other) or "成绩" not in other.text for other in twins)
+    if outdone or (points and (not all(map(is_points, twins)) or "成绩" in heading.text)):
+        return heading._replace(meaning=found._replace(field="ignore"))
+    return heading
+
+
+def same_event(one: Heading, other: Heading) -> bool:
+    first, second = one.meaning, other.meaning
+    return first.field == second.field and "make_up" not in first.qualifiers ^ second.qualifiers

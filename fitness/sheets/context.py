@@ -1,0 +1,201 @@
+"""Sex, grade, class, year and school, as cells, titles and file names spell them."""
+
+import datetime
+import re
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from fitness.language import refusal, word
+from fitness.sheets.grid import cell_text
+from fitness.sheets.vocabulary import SEX_WORDS, fold, squeeze
+from fitness.standard.grades import GRADE_CODES, GRADES, SEX_CODES, STAGE_OF, STAGES, grade_in_stage
+
+_NUMERALS = "一二三四五六七八九"
+_STAGE_WORDS = {
+    **dict.fromkeys(("小学", "小", "primary", "p"), "primary"),
+    **dict.fromkeys(("初中", "初级中学", "初", "junior", "j"), "junior"),
+    **dict.fromkeys(("高中", "高级中学", "高", "senior", "s"), "senior"),
+    **dict.fromkeys(("大学", "学院", "本科", "大", "university", "u"), "university"),
+}
+_UNIVERSITY_YEARS = {"freshman": "u1", "sophomore": "u2"}
+_COUNT = r"(?:十[一二]?|[一二三四五六七八九]|(?<!\d)(?:1[012]|[1-9]))"
+_GRADE = re.compile(
+    rf"(?P<stage>小学|初中|高中|大学|本科|primary|junior|senior|university|[初高大])(?P<in_stage>[一二三四五六]|[1-6](?!\d))"
+    rf"(?![中小附级部]|学(?![年生])|0|千|分钟|班(?<=[学中]..))(?:年级)?"
+    rf"|(?P<count>{_COUNT})年(?:级|(?=\(?[\d一二三四五六七八九十]+\)?班))"
+    rf"|(?:grade|年级:)(?P<after>{_COUNT})(?!\d|年)"
+    rf"|(?P<before_class>[一二三四五六七八九])(?=\(\d+\)|\d+班)"
+)
+_GRADE_RANGE = re.compile(
+    rf"{_COUNT}(年级)?[-~至到、,和及]{_COUNT}年级|[一二三四五六七八九]{{2}}年级|[初高大][一二三四][、至到和][二三四]"
+)
+_ENTRY_YEAR = re.compile(r"(?<!\d)((?:19|20)?\d\d)级")
+_CLASS = re.compile(
+    r"\(?(\d{1,4}|[一二三四五六七八九]?十[一二三四五六七八九]?|[一二三四五六七八九])\)?班(?!级)|(?:班级:?|class)(\d{1,4})(?!\d)"
+)
+_SCHOOL = re.compile(
+    r"[\u4e00-\u9fff]{2,20}(?:小学|中学|大学|学院|学校|附中|附小|[一二三四五六七八九十]中)(?:\([\u4e00-\u9fff]{2,6}\))?"
+)
+_YEARS = range(1990, 2100)
+_FIRST_MONTH = 8  # of a school year
+
+
+class GradeHint(NamedTuple):
+    """A grade, or what would give one together with the stage and the year."""
+
+    grade: str = ""
+    entry_year: int = 0
+
+
+def _number(numeral: str) -> int:
+    if numeral.isdecimal():
+        return int(numeral)
+    tens, ten, units = numeral.rpartition("十")
+    return (10 * (_NUMERALS.find(tens) + 1) if ten else 0) + (_NUMERALS.find(units) + 1 if units else 0)
+
+
+def _counted_grade(count: int, stage: str | None) -> str:
+    """一年级 is the stage's first year where the stage is known; 7 to 12 count on from primary school."""
+    return (stage and grade_in_stage(stage, count)) or GRADES[count - 1]
+
+
+def _grades_in(tight: str, stage: str | None) -> set[str]:
+    found = set()
+    for match in _GRADE.finditer(tight):
+        if match["stage"]:
+            found.add(grade_in_stage(_STAGE_WORDS[match["stage"]], _number(match["in_stage"])) or "")
+        else:
+            found.add(_counted_grade(_number(match["count"] or match["after"] or match["before_class"]), stage))
+    return found - {""}
+
+
+def _tight(text: str) -> str:
+    # A space between two numbers keeps them apart: 高一 3班 is safe, but "grade 7 3班" is not grade 73.
+    return re.sub(r"(?<!\d) | (?!\d)", "", fold(text[:200]))
+
+
+def _hint(tight: str, stage: str | None) -> GradeHint:
+    grades, entries = _grades_in(tight, stage), {int(year) for year in _ENTRY_YEAR.findall(tight)}
+    grade = grades.pop() if len(grades) == 1 and not _GRADE_RANGE.search(tight) else ""
+    entry = entries.pop() if len(entries) == 1 else 0
+    return GradeHint(grade, entry + 2000 if 0 < entry < 100 else entry)
+
+
+@lru_cache(maxsize=4096)
+def read_grade(text: str, stage: str | None = None) -> GradeHint:
+    """A cell of a grade column."""
+    tight = _tight(text)
+    if tight in GRADES or tight in _UNIVERSITY_YEARS:
+        return GradeHint(_UNIVERSITY_YEARS.get(tight, tight))
+    if re.fullmatch(r"(19|20)\d\d年?", tight):
+        return GradeHint(entry_year=int(tight[:4]))
+    by_code = {str(code): grade for grade, code in GRADE_CODES.items()}
+    if tight in by_code and not (stage == "senior" and tight in ("11", "12")):
+        return GradeHint(by_code[tight])
+    if counted := re.fullmatch(rf"(?:g|year|小)?0?({_COUNT})(?:年|(?:st|nd|rd|th)(?:grade|year)?)?", tight.lstrip("0")):
+        return GradeHint(_counted_grade(_number(counted[1]), stage))
+    return _hint(tight, stage)
+
+
+@lru_cache(maxsize=4096)
+def read_class(text: str, stage: str | None = None) -> tuple[str, GradeHint]:
+    """A cell of a class column: the class without its grade (高一(3)班 → 3班), and what it says of the grade."""
+    tight = _tight(text)
+    hint = _hint(tight, stage)
+    rest = _ENTRY_YEAR.sub("", _GRADE.sub("", tight) if hint.grade else tight).strip("-_ ,")
+    if plain := re.fullmatch(
+        r"(?:class|第)?\(?(\d{1,2}|[一二三四五六七八九]?十?[一二三四五六七八九]?)(?:\)?班|班?\))?", rest
+    ):
+        return (f"{_number(plain[1])}班" if plain[1] else text.strip()), hint
+    # In any other name, a character or two that look like a grade may be chance: 大数据, 师大1班.
+    return text.strip(), hint if _GRADE.match(tight) else GradeHint(entry_year=hint.entry_year)
+
+
+def read_sex(text: str, boys_code: str = str(SEX_CODES["M"]), girls_code: str = str(SEX_CODES["F"])) -> str:
+    """M, F, or empty."""
+    tight = squeeze(text).removesuffix(".0")
+    return {boys_code: "M", girls_code: "F"}.get(tight) or SEX_WORDS.get(tight, "")
+
+
+def read_year(cell: Any) -> int:
+    """The school year that a cell or a title names (2026 for 2026–27, and for March 2027); 0 if not exactly one."""
+    if isinstance(cell, datetime.date):
+        return cell.year - (cell.month < _FIRST_MONTH)
+    tight, years = _tight(cell_text(cell)), set()
+    for found in re.finditer(
+        r"(?<![\da-z])(\d{4})(?:年?[-~/—至_](\d{4})|[-~/](\d\d)(?![-/.\d月])|[-/.年](\d\d?)(?:月|[-/.]\d)|年?(春))?(?![\d级届班米m])",
+        tight,
+    ):
+        year, until, short_until, month, spring = int(found[1]), *found.groups()[1:]
+        if until and int(until) != year + 1:
+            return 0
+        if short_until and int(short_until) != (year + 1) % 100:
+            month = short_until
+        years.add(year - bool(spring or (month and int(month) < _FIRST_MONTH)))
+    years &= set(_YEARS)
+    return years.pop() if len(years) == 1 else 0
+
+
+def stage_in(text: str) -> str | None:
+    """The one stage that a title names. A university's attached middle school is no university."""
+    own_name = re.split("附属|(?=附[中小])", fold(text))[-1]
+    found = re.findall(
+        "中小学|小学|附小|初高中|初中|初级中学|高中|高级中学|大学|学院|中学|附中|学校|[初高大](?=[一二三四])", own_name
+    )
+    stages = {_STAGE_WORDS.get(name) for name in found}
+    return stages.pop() if len(stages) == 1 else None
+
+
+def counting_stage(texts: list[str], stage: str | None) -> str | None:
+    """The stage in which a column counts its 一年级: none where the column counts past the stage's end."""
+    if stage in (None, "primary"):
+        return stage
+    counted = {read_grade(text).grade for text in texts if not re.search("[初高大a-z]", fold(text))} - {""}
+    beyond = {grade for grade in counted if len(STAGES[stage]) <= GRADES.index(grade) < 9}
+    return None if beyond else stage
+
+
+@lru_cache(maxsize=4096)
+def context_in(text: str, stage: str | None) -> dict[str, Any]:
+    """What a title, a sheet's name or a file's name says of all its students. Said two ways is not said."""
+    tight = _tight(text)
+    classes = {_number(first or second) for first, second in _CLASS.findall(_GRADE.sub(" ", tight))}
+    if re.search(r"\d[-~、,至到和]\d+\)?班", _GRADE.sub(" ", tight)):
+        classes.clear()
+    sexes = {read_sex(name) for name in re.findall(r"[男女]|(?<![a-z])(?:boys|girls|male|female)(?![a-z])", fold(text))}
+    school = _SCHOOL.search(re.sub(r"^.*?(学年度?|\d年度?|学校(名称)?:)(?=.*(学|校|院|中))", "", tight))
+    said = {
+        "school": _as_typed(school[0], text) if school else "",
+        "year": read_year(text),
+        "grade": hint if any(hint := _hint(tight, stage)) else None,
+        "class_name": f"{classes.pop()}班" if len(classes) == 1 else "",
+        "sex": sexes.pop() if len(sexes) == 1 else "",
+    }
+    return {name: value for name, value in said.items() if value}
+
+
+def _as_typed(name: str, text: str) -> str:
+    """Folding makes brackets narrow; a school keeps those that it is written with."""
+    wide = name.replace("(", "（").replace(")", "）")
+    return wide if wide in text else name
+
+
+def read_answer(field: str, text: str, stage: str | None = None) -> Any:
+    """A value that the teacher gave for a CONTEXT field, as records hold it."""
+    readers = {
+        "sex": lambda: read_sex(text),
+        "grade": lambda: read_grade(text, stage).grade,
+        "year": lambda: read_year(text),
+        "class_name": lambda: read_class(text, stage)[0],
+        "school": text.strip,
+    }
+    if value := readers[field]():
+        return value
+    raise refusal("sheets.bad_answer", field=word(field), value=text, example=word(f"example_{field}"))
+
+
+def read_stage(text: str) -> str:
+    stage = text if text in STAGES else _STAGE_WORDS.get(fold(text)) or STAGE_OF.get(text)
+    if stage is None:
+        raise refusal("sheets.bad_answer", field=word("stage"), value=text, example=list(STAGES))
+    return stage

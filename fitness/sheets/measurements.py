@@ -1,0 +1,169 @@
+"""The result columns of a table, whether it has a column for each event or a row for each."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from fitness.language import Message, word
+from fitness.sheets.blocks import Heading, Lookup
+from fitness.sheets.cells import Kind
+from fitness.sheets.columns import HEIGHT_WEIGHT
+from fitness.sheets.grid import Cells, cell_text, each_distinct
+from fitness.sheets.parsed import ParsedFile, ResultColumn, Rows, column_doubt
+from fitness.sheets.reading import Question, column_letter
+from fitness.sheets.table import Table
+from fitness.sheets.values import read_column
+from fitness.sheets.vocabulary import RESULT_FIELDS, Meaning, event_in, meaning, takes_minutes
+from fitness.standard.items import BODY, MEASURES
+
+
+class _Part(NamedTuple):
+    """Some cells that hold one kind of result."""
+
+    heading: Heading
+    field: str
+    places: NDArray[np.intp]
+    cells: Cells
+    key: str = ""  # of Options.maps, where the column's letter would not do
+
+
+def read_measurements(table: Table, rows: Rows, lookup: Lookup, parsed: ParsedFile) -> None:
+    """Add the table's results to `parsed`, and the marks found among them to `rows`."""
+    columns = [_read_part(part, table, rows, parsed) for part in _parts(table, lookup, parsed)]
+
+    # An absentee's row is often all zeros. A zero height or time gives it away, and then no zero on it is a result.
+    placeholder, tested = np.zeros((2, len(table.rows)), dtype=bool)
+    for column in columns:
+        places, zero = column.rows - table.first, column.numbers == 0
+        tested[places[~zero]] = True
+        if column.field != "strength" and not getattr(MEASURES.get(column.field), "zero_is_result", False):
+            placeholder[places[zero]] = True
+    absent = placeholder & ~tested
+    for column in columns:
+        kept = ~absent[column.rows - table.first]
+        parsed.results.append(column if kept.all() else column.where(kept))
+    _ask_about_twins(columns, table, parsed)
+
+
+def _parts(table: Table, lookup: Lookup, parsed: ParsedFile) -> Iterator[_Part]:
+    everyone = np.arange(len(table.rows))
+    headings = table.columns(*RESULT_FIELDS)
+    while headings:
+        heading = headings.pop(0)
+        cells, found = table.cells(heading), heading.meaning
+        if (
+            headings
+            and takes_minutes(found.field)
+            and found.unit == "min"
+            and headings[0].meaning[:2] == (found.field, "s")
+        ):
+            cells = _joined_time(cells, table.cells(headings.pop(0)))
+        yield from _split(_Part(heading, found.field, everyone, cells))
+    for heading in table.columns("result")[:1]:
+        yield from _parts_by_event(table, heading, lookup, parsed)
+
+
+def _joined_time(minutes: Cells, seconds: Cells) -> Cells:
+    """A time kept in two columns, 分 and 秒."""
+    pairs = zip(map(cell_text, minutes), map(cell_text, seconds), strict=True)
+    times = [
+        f"{whole}'{rest.zfill(2)}" if whole.isdecimal() else whole or (rest and f"'{rest}?") for whole, rest in pairs
+    ]
+    return np.array(times, dtype=object)
+
+
+def _split(part: _Part) -> Iterator[_Part]:
+    if part.field != "height_weight":
+        yield part
+        return
+    for side, item in enumerate(BODY, 1):
+
+        def half(cell: object, side: int = side) -> object:
+            pair = HEIGHT_WEIGHT.fullmatch(cell_text(cell))
+            return pair[side] if pair else cell
+
+        yield part._replace(field=item, cells=each_distinct(part.cells, half))
+
+
+def _parts_by_event(table: Table, heading: Heading, lookup: Lookup, parsed: ParsedFile) -> Iterator[_Part]:
+    """The event of a 成绩 column stands in another column or, for the whole table, in a title."""
+    cells = table.cells(heading)
+    if named := table.columns("event"):
+        events = each_distinct(table.cells(named[0]), cell_text)
+    else:
+        events = np.full(len(cells), "", dtype=object)
+        for stretch, titles in table.stretches:
+            events[stretch] = next(filter(None, (event_in(each.text) for each in table.captions(titles))), "")
+    units = [each_distinct(table.cells(each), cell_text) for each in table.columns("unit")]
+    keys = pd.DataFrame({"event": events, "unit": units[0] if units else ""})
+    for (event, unit), places in keys.groupby(["event", "unit"], sort=False).indices.items():
+        found = lookup(event)
+        if found.field in RESULT_FIELDS and "points" not in found.qualifiers:
+            stated = found.unit or meaning(f"{event}({unit})").unit or heading.meaning.unit
+            about = Heading(heading.column, event, found._replace(unit=stated))
+            parts = _split(_Part(about, found.field, places, cells[places], event if named else ""))
+            yield from (part for part in parts if part.field == found.field or "/" in "".join(map(str, cells[places])))
+        elif found.field in ("", "outside") and (cells[places] != "").any():
+            key = "sheets.outside_column" if found.field else "sheets.unknown_column"
+            cause = Message(key, column=column_letter(heading.column), header=event or heading.text)
+            parsed.note(table.grid.sheet, cause, table.cell(places[0], heading.column))
+
+
+def _read_part(part: _Part, table: Table, rows: Rows, parsed: ParsedFile) -> ResultColumn:
+    found: Meaning = part.heading.meaning
+    answered = "answered" in found.qualifiers
+    kinds, numbers, settled = read_column(part.cells, part.field, found.unit, answered)
+    about = table.describe(part.heading, settled.unit)._replace(event=part.key)
+    if (found.field, part.field) != ("height_weight", "height"):
+        parsed.columns.append(about)
+    if settled.doubt:
+        message = column_doubt(table.file, about, settled.doubt)
+        choices = (*(f"{found.field}:{unit}" for unit in settled.choices), "ignore")
+        parsed.questions.append(Question(table.file, "map", message, about.key, choices))
+    elif settled.evidence:
+        finding = Message("sheets.found_unit", column=about.letter, header=about.header, unit=unit_word(settled.unit))
+        parsed.infer(about.sheet, "unit", finding, settled.evidence, notable=not answered)
+
+    for mark, kind in (("exempt", Kind.EXEMPT), ("deferred", Kind.DEFERRED)):
+        rows[mark][part.places[kinds == kind.value]] = True
+    kept = kinds > Kind.BARE.value
+    places = part.places[kept]
+    return ResultColumn(
+        field=part.field,
+        about=about,
+        answered=answered and bool(found.unit),
+        rows=table.first + places,
+        cells=table.packed(part.heading.column)[places],
+        raw=part.cells[kept],
+        kinds=kinds[kept],
+        numbers=numbers[kept],
+        make_up=rows["make_up"][places] | ("make_up" in found.qualifiers),
+    )
+
+
+def unit_word(unit: str) -> Message:
+    """A unit or notation of `units_for`, in words."""
+    return word("notation_" + unit.replace(".", "_").replace("=", "_"))
+
+
+def _ask_about_twins(columns: list[ResultColumn], table: Table, parsed: ParsedFile) -> None:
+    """Two columns for one event that mostly disagree are attempts or years, and only the teacher knows which counts."""
+    for place, column in enumerate(columns):
+        for earlier in columns[:place]:
+            if earlier.field != column.field:
+                continue
+            _, mine, theirs = np.intersect1d(column.rows, earlier.rows, return_indices=True)
+            differing = (column.numbers[mine] != earlier.numbers[theirs]) & (
+                column.make_up[mine] == earlier.make_up[theirs]
+            )
+            differing &= (column.numbers[mine] != 0) & (earlier.numbers[theirs] != 0)
+            if differing.sum() > max(2, len(column.rows) / 2):
+                about, doubt = (
+                    column.about,
+                    Message("sheets.ask_twins", other=earlier.about.letter, item=word(column.field)),
+                )
+                message = column_doubt(table.file, about, doubt)
+                parsed.questions.append(Question(table.file, "map", message, about.key, ("ignore",)))

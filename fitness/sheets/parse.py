@@ -1,0 +1,262 @@
+"""One file, from bytes to student rows. The result does not depend on other files, so it can be kept and reused."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fitness.language import Message, refusal, word
+from fitness.sheets.blocks import NAMING, Block, Heading, fields_of, find_blocks, is_numeric
+from fitness.sheets.columns import NATIONAL_ORDER, Answers, settle_headings
+from fitness.sheets.grid import Cells, Grid, cell_text, each_distinct, load_grids
+from fitness.sheets.measurements import read_measurements
+from fitness.sheets.parsed import ParsedFile, Rows, joined, place_name
+from fitness.sheets.reading import Cell, ColumnReading, Options, Question, Source, Tally, column_letter
+from fitness.sheets.rows import classify_rows, title_text
+from fitness.sheets.students import read_students
+from fitness.sheets.table import Caption, Table
+from fitness.sheets.values import read_alone
+from fitness.sheets.vocabulary import (
+    DETAIL_FIELDS,
+    NUMBER_FIELDS,
+    REMARK_FIELDS,
+    RESULT_FIELDS,
+    WHO_FIELDS,
+    Meaning,
+    meaning,
+)
+
+_RESULTS = {*RESULT_FIELDS, "result"}
+_LONGEST_TITLE = 12  # rows
+_MOST_COLUMNS_OFFERED = 60
+
+
+def parse_file(source: Source, options: Options) -> ParsedFile:
+    """Raises UnusableInputError for a file that no answer could make readable."""
+    parsed, answers, parts = ParsedFile(source.name), Answers(options.maps), list[Rows]()
+    for grid in load_grids(source):
+        if grid.hidden or grid.sheet in options.skip_sheets:
+            parsed.note(grid.sheet, Message("sheets.hidden_sheet" if grid.hidden else "sheets.skipped_sheet"))
+        elif grid.cells.size:
+            parsed.sheets.append(grid.sheet)
+            _SheetParser(grid, options, answers, parsed, parts).parse()
+    parsed.used_maps = answers.used
+    parsed.columns = list({column[:5]: column for column in reversed(parsed.columns)}.values())[::-1]
+    parsed.columns.sort(key=lambda column: (parsed.sheets.index(column.sheet), len(column.letter), column.letter))
+    for column in parsed.columns:
+        finding = Message(
+            "sheets.found_column", column=column.letter, header=column.header, field=word(column.field or "ignore")
+        )
+        answered = column.key in answers.used or column.header in answers.used or column.letter in answers.used
+        evidence = "by_answer" if answered or not column.header else "by_header" if column.field else "by_nothing"
+        parsed.infer(column.sheet, "column", finding, Message(f"sheets.{evidence}"))
+    if parts:
+        parsed.rows = joined(parts)
+        # Beside sheets of students, one with other headers is about something else. It is named, and blocks nothing.
+        for question in [each for each in parsed.questions if each.message.key == "sheets.ask_unknown_header"]:
+            parsed.questions.remove(question)
+            parsed.note(question.column, question.message)
+    elif not parsed.questions:
+        has_header = any(inference.subject == "header_row" for inference in parsed.inferences)
+        cause = "blank_form" if has_header else "no_columns" if parsed.tally.skipped else "empty"
+        hidden = any(problem.cause.key == "sheets.hidden_sheet" for problem in parsed.problems)
+        raise refusal("sheets.only_hidden" if hidden and cause == "empty" else f"sheets.{cause}", file=source.name)
+    return parsed
+
+
+@dataclass
+class _Seen:
+    """What a block leaves for the one beneath it."""
+
+    block: Block
+    last_row: int
+    titles: list[list[Caption]]
+
+
+@dataclass
+class _SheetParser:
+    grid: Grid
+    options: Options
+    answers: Answers
+    parsed: ParsedFile
+    parts: list[Rows]
+    seen: list[_Seen] = field(default_factory=list)
+    noted: set[tuple[str, str]] = field(default_factory=set)
+
+    def parse(self) -> None:
+        cells, header_row = self.grid.cells, self.options.header_row
+        self.used = np.zeros(len(cells), dtype=bool)
+        self.students = np.zeros(len(cells), dtype=bool)
+        before = self.parsed.tally
+        blocks = [] if header_row == 0 else find_blocks(cells, self.answers.lookup, header_row and header_row - 1)
+        if headless := self._headless(blocks[0].header.start if blocks else len(cells), alone=not blocks):
+            blocks.insert(0, headless)
+        for block in blocks:
+            self._read_block(block, [other for other in blocks if other.header == block.header])
+
+        rest = np.flatnonzero(~self.used & ~self.students)
+        skipped = [int(row) + 1 for row in rest[(cells[rest] != "").any(axis=1)] if any(map(cell_text, cells[row]))]
+        if skipped and self.students.any():
+            listed = [*skipped[:20], *["…"] * (len(skipped) > 20)]
+            self.parsed.note(self.grid.sheet, Message("sheets.skipped_rows", count=len(skipped), rows=listed))
+        elif not self.students.any() and (skipped or self.used.any()):
+            self.parsed.note(self.grid.sheet, Message("sheets.no_students_here"))
+        headings = int((self.used & ~self.students).sum())
+        self.parsed.tally = Tally(self.parsed.tally.students, before.headings + headings, before.skipped + len(skipped))
+
+    def _headless(self, end: int, alone: bool) -> Block | None:
+        """Rows of results with no header that we know above them: read by the teacher's answer, or asked about."""
+        top = self.grid.cells[: min(end, 200)]
+        numeric = each_distinct(top.ravel(), lambda cell: cell != "" and is_numeric(cell), bool).reshape(top.shape)
+        width = int(np.flatnonzero((top != "").any(axis=0)).max(initial=-1)) + 1
+        order = NATIONAL_ORDER if self.options.columns == "national" else ()
+        named = [Meaning(name, understood=True) for name in order] + [Meaning()] * width
+        headings = self.answers.applied(
+            [Heading(column, "", named[column]) for column in range(width)], self.grid.sheet
+        )
+        results = [heading.column for heading in headings if heading.meaning.field in _RESULTS]
+        wanted = numeric[:, results].any(axis=1) if alone and results else numeric.sum(axis=1) >= (3 if alone else 5)
+        figures = np.flatnonzero(wanted)
+        if not len(figures) or (not alone and self.options.header_row):
+            return None
+        words = (top != "") & ~numeric
+        # A line of words as wide as the figures is a header, though not one that we know.
+        unknown_header = np.flatnonzero((words.sum(axis=1) >= max(2, numeric[figures[0]].sum())) & ~numeric.any(axis=1))
+        unknown_header = unknown_header[unknown_header < figures[0]]
+        start = int(unknown_header[-1]) + 1 if len(unknown_header) else 0
+        if results and (alone or not start) and not (start and order and self.parts):
+            self.used[start - 1 : start] = True
+            return Block(range(start, start), headings, end)
+        if start and (not alone or any(meaning(cell_text(cell)).field == "statistic" for cell in top[start - 1])):
+            return None
+        for column in range(min(width, _MOST_COLUMNS_OFFERED)):
+            samples = tuple(filter(None, map(cell_text, top[figures[:3], column])))
+            header = cell_text(top[start - 1, column]) if start else ""
+            self.parsed.columns.append(ColumnReading(self.grid.sheet, column_letter(column), header, "", "", samples))
+        self._ask_for_columns("sheets.ask_unknown_header" if start else "sheets.ask_no_header")
+        return None
+
+    def _ask_for_columns(self, key: str) -> None:
+        message = Message(key, place=place_name(self.parsed.name, self.grid.sheet))
+        self.parsed.questions.append(Question(self.parsed.name, "columns", message, self.grid.sheet))
+
+    def _read_block(self, block: Block, neighbours: list[Block]) -> None:
+        sheet, start = self.grid.sheet, block.header.stop
+        body = self.grid.cells[start : block.end]
+        headings = self.answers.applied(block.headings, sheet)
+        named = fields_of(headings)
+        if block.aside or "report" in named or ("statistic" in named and not named & {*NAMING}):
+            if block.aside:
+                self._note_once("sheets.aside_table", block, block.headings[0])
+            return
+        self.used[block.header.start : start] = True
+        if block.header:
+            finding = Message("sheets.found_header", row=[row + 1 for row in block.header])
+            self.parsed.infer(sheet, "header_row", finding, Message("sheets.by_words"))
+        kinds = classify_rows(body, settle_headings(headings, body))
+        rows = start + np.flatnonzero(kinds.students)
+        titles = self._titles_above(block, neighbours)
+        stretches = self._stretches(block, rows, start + np.flatnonzero(kinds.titles), titles)
+        self.seen.append(_Seen(block, int(rows.max(initial=start - 1)), stretches[-1][1] if stretches else titles))
+        if not len(rows):
+            return
+        # Settled again without the averages and examples, which say nothing about a column.
+        headings = settle_headings(headings, body if kinds.students.all() else self.grid.cells[rows])
+        table = Table(
+            self.parsed.name,
+            self.grid,
+            len(self.parsed.sheets) - 1,
+            headings,
+            rows,
+            self.parsed.tally.students,
+            stretches,
+        )
+        if _is_scoring_table(table):
+            self._note_once("sheets.scoring_table", block, block.headings[0])
+            return
+        if not table.columns(*_RESULTS, *NUMBER_FIELDS, *REMARK_FIELDS):
+            # Names alone can be merged with nothing: a staff list, the eyesight test, or results under odd headers.
+            self._describe_other_columns(table, block)
+            self._ask_for_columns("sheets.ask_unknown_header")
+            return
+        students = read_students(table, self.options, self.parsed)
+        read_measurements(table, students, self.answers.lookup, self.parsed)
+        self._describe_other_columns(table, block)
+        self.parts.append(students)
+        self.students[rows] = True
+        self.parsed.tally = self.parsed.tally._replace(students=table.first + len(rows))
+
+    def _caption(self, row: int, cells: Cells) -> list[Caption]:
+        text = title_text(cells)
+        self.used[row] |= bool(text)
+        return [Caption(text, Message("sheets.by_title", row=row + 1, text=text[:40]))] if text else []
+
+    def _titles_above(self, block: Block, neighbours: list[Block]) -> list[list[Caption]]:
+        above = next((seen for seen in reversed(self.seen) if seen.block.overlaps(block)), None)
+        place = neighbours.index(block)
+        beside = [other for other in neighbours if not other.aside]
+        left = neighbours[place - 1].columns.stop if place and len(beside) > 1 else 0
+        right = neighbours[place + 1].columns.start if place + 1 < len(neighbours) else None
+        lines: list[Caption] = []
+        for row in range(
+            max(above.last_row + 1 if above else 0, block.header.start - _LONGEST_TITLE), block.header.start
+        ):
+            cells = self.grid.cells[row]
+            # One title over tables side by side is for them all, but a lone 男生 is for the table beneath it.
+            shared = np.count_nonzero(cells != "") == 1 and not {"男", "女"} & set("".join(map(cell_text, cells)))
+            lines += self._caption(row, cells if shared else cells[left:right])
+        earlier = above.titles if above else []
+        # Only the first titles and the latest few can still matter.
+        return [*earlier[:1], *earlier[1:][-_LONGEST_TITLE:], lines] if lines or not earlier else earlier
+
+    def _stretches(
+        self, block: Block, rows: NDArray[np.intp], inner: NDArray[np.intp], titles: list[list[Caption]]
+    ) -> list[tuple[slice, list[list[Caption]]]]:
+        """The students cut at each title that stands among them."""
+        stretches, start = [], 0
+        for row in inner[inner < rows.max(initial=0)]:
+            stop = int(np.searchsorted(rows, row))
+            if stop > start:
+                stretches.append((slice(start, stop), titles))
+            line = self._caption(int(row), self.grid.cells[row, block.columns.start : block.columns.stop])
+            titles, start = [*titles, line], stop
+        return [*stretches, (slice(start, len(rows)), titles)] if len(rows) else []
+
+    def _describe_other_columns(self, table: Table, block: Block) -> None:
+        present = {heading.meaning.field for heading in table.headings}
+        taken: set[str] = set()
+        for heading, before in zip(table.headings, block.headings, strict=True):
+            name = heading.meaning.field
+            if name in RESULT_FIELDS:
+                continue
+            if name in taken:
+                heading = heading._replace(meaning=Meaning("ignore"))
+                self._note_once("sheets.second_column", block, heading)
+            taken |= {name} & {*WHO_FIELDS, *DETAIL_FIELDS}
+            about = table.describe(heading, heading.meaning.unit if name == "sex" else "")
+            if heading.text or about.samples:
+                self.parsed.columns.append(about)
+            if name in ("", "outside") and (about.samples or (table.cells(heading) != "").any()):
+                self._note_once("sheets.outside_column" if name else "sheets.unknown_column", block, heading)
+            elif name == "ignore" and before.meaning.field in RESULT_FIELDS[:-1] and not present & _RESULTS:
+                self._note_once("sheets.points_column", block, heading)
+
+    def _note_once(self, key: str, block: Block, heading: Heading) -> None:
+        letter = column_letter(heading.column)
+        if (key, letter + heading.text) not in self.noted:
+            self.noted.add((key, letter + heading.text))
+            cell = Cell(self.parsed.name, self.grid.sheet, block.header.start, heading.column)
+            self.parsed.note(self.grid.sheet, Message(key, column=letter, header=heading.text), cell)
+
+
+def _is_scoring_table(table: Table) -> bool:
+    """No names, and every column of results in strict order: these are limits, not children."""
+    columns = table.columns(*RESULT_FIELDS[:-1])
+    if table.columns(*WHO_FIELDS, "sex") or len(table.rows) < 8 or len(columns) < 2:
+        return False
+    for heading in columns:
+        numbers = read_alone(table.cells(heading)[:40], heading.meaning.field)[1]
+        steps = np.diff(numbers[~np.isnan(numbers)])
+        if len(steps) < 3 or not ((steps > 0).all() or (steps < 0).all()):
+            return False
+    return True

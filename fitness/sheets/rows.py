@@ -1,0 +1,125 @@
+"""Telling a block's students from its titles, notes, averages, examples and numbered empty rows."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fitness.sheets.blocks import Heading, is_numeric
+from fitness.sheets.context import context_in, read_sex
+from fitness.sheets.grid import Cells, cell_text, each_distinct
+from fitness.sheets.vocabulary import NUMBER_FIELDS, PATTERNS, REMARK_FIELDS, RESULT_FIELDS, squeeze
+
+Mask = NDArray[np.bool_]
+_RESULTS = (*RESULT_FIELDS, "result")
+# A roll number with nothing beside it is a line that the form left for a student who never came.
+_LONGEST_ROLL_NUMBER = 3
+
+
+class RowKinds(NamedTuple):
+    students: Mask
+    titles: Mask
+
+
+def classify_rows(body: Cells, headings: list[Heading]) -> RowKinds:
+    def columns(*fields: str) -> list[int]:
+        return [heading.column for heading in headings if heading.meaning.field in fields]
+
+    results, names, numbers = columns(*_RESULTS), columns("name"), columns(*NUMBER_FIELDS)
+    # Statistics to the right of the results say nothing about the student on their row.
+    first_result = min(results, default=body.shape[1])
+    labels = sorted({*names, *numbers, *(each.column for each in headings if each.column < first_result)})
+
+    # Most rows are plainly students: a number, a name where there is a column for it, and a result.
+    students = _anywhere(body, numbers, _is_number) & (body[:, results] != "").any(axis=1)
+    if names:
+        students &= body[:, names[0]] != ""
+    students[:3] = False  # examples look just like them
+    titles = np.zeros(len(body), dtype=bool)
+    rest = np.flatnonzero(~students)
+    rest = rest[(body[rest, headings[0].column : headings[-1].column + 1] != "").any(axis=1)]
+    cells = body[rest]
+
+    measured = _anywhere(cells, results, is_numeric)
+    sexed = _anywhere(cells, columns("sex"), lambda cell: bool(read_sex(cell_text(cell))))
+    numbered = _anywhere(cells, numbers, _is_number)
+    named = _anywhere(cells, names, cell_text)
+    skipped = _anywhere(cells, labels, _is_summary_or_example)
+    skipped |= _anywhere(cells, columns("remark"), _is_example) & (rest < 3)
+    skipped |= _anywhere(cells, labels, _is_caption) & ~sexed & ~numbered
+
+    for place in np.flatnonzero(~measured & ~sexed & ~numbered & ~skipped):
+        texts = [text for heading in headings if (text := cell_text(cells[place, heading.column]))]
+        unremarked = [cell_text(cells[place, column]) for column in (*labels, *results)]
+        speaks = len(texts) <= 2 and bool(texts) and bool(context_in(" ".join(texts), None).keys() - {"year"})
+        if named[place] and speaks and not context_in(cell_text(cells[place, names[0]]), None):
+            speaks = False  # an absent student beside their class
+        titles[rest[place]] = speaks
+        skipped[place] = speaks or any(PATTERNS["prose"].search(squeeze(text)) for text in unremarked)
+    # An instruction under the header may show an example, and even a sex, but it is mostly words.
+    for place in np.flatnonzero((rest < 3) & ~numbered):
+        wordy = [
+            bool(PATTERNS["prose"].search(squeeze(text))) for text in map(cell_text, cells[place, results]) if text
+        ]
+        skipped[place] |= sum(wordy) > max(1, len(wordy) / 2)
+
+    filled_in = _anywhere(cells, [*results, *columns(*REMARK_FIELDS)], cell_text)
+    long_number = _anywhere(cells, numbers, lambda cell: len(cell_text(cell)) > _LONGEST_ROLL_NUMBER)
+    present = named | long_number | measured | (filled_in & (numbered | sexed))
+    if not names:
+        present |= numbered | filled_in | (sexed & (not numbers))
+    students[rest] = present & ~skipped
+    if names or numbers:
+        _drop_unlabelled_means(body, students, rest[~named & ~numbered & ~sexed], results)
+    return RowKinds(students, titles)
+
+
+def _anywhere(cells: Cells, columns: list[int], test: Any) -> Mask:
+    found = np.zeros(len(cells), dtype=bool)
+    for column in columns if len(cells) else ():
+        found |= each_distinct(cells[:, column], lambda cell: bool(test(cell)), bool)
+    return found
+
+
+def _is_number(cell: Any) -> bool:
+    if isinstance(cell, str):
+        return cell.isascii() and (cell[-1:].isdigit() or (cell[-2:-1].isdigit() and cell[-1].isalpha()))
+    return isinstance(cell, float | int)
+
+
+def _is_example(cell: Any) -> bool:
+    return isinstance(cell, str) and PATTERNS["example"].fullmatch(squeeze(cell[:60])) is not None
+
+
+def _is_summary_or_example(cell: Any) -> bool:
+    if not isinstance(cell, str) or not cell:
+        return False
+    tight = squeeze(cell[:60])
+    return bool(PATTERNS["summary"].fullmatch(tight) or PATTERNS["example"].fullmatch(tight))
+
+
+def _is_caption(cell: Any) -> bool:
+    """Max and Min are names too, so they count only on a row with no sex and no number."""
+    return isinstance(cell, str) and (cell.rstrip().endswith((":", "：")) or cell.strip().lower() in ("max", "min"))
+
+
+def _drop_unlabelled_means(body: Cells, students: Mask, anonymous: NDArray[np.intp], results: list[int]) -> None:
+    """A last row with no name, whose numbers are the means or sums of those above, is a formula and no child."""
+    rows = np.flatnonzero(students)
+    if len(rows) < 3 or rows[-1] not in anonymous:
+        return
+    matches = []
+    for column in results:
+        last, above = body[rows[-1], column], [cell for cell in body[rows[:-1], column] if isinstance(cell, float)]
+        if isinstance(last, float) and len(set(above)) > 1:
+            matches.append(min(abs(last - np.mean(above)), abs(last - sum(above))) <= 0.051)
+    if len(matches) >= 2 and all(matches):
+        students[rows[-1]] = False
+
+
+def title_text(cells: Cells) -> str:
+    """A row above students, without the cells that are notes or figures."""
+    texts = [text for text in map(cell_text, cells) if text]
+    if any(_is_summary_or_example(text) and len(text) < 8 for text in texts):
+        return ""
+    return " ".join(text for text in texts if not PATTERNS["aside"].search(squeeze(text[:200])))

@@ -1,0 +1,1 @@
+"""The functions that `fitness` exports. The command line calls these same ones."""

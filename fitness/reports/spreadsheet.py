@@ -1,0 +1,166 @@
+"""Tables as .xlsx and .csv bytes. Users' text stays text in both."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from rustpy_xlsxwriter import Format, write_worksheets
+
+from fitness.language import LANGUAGES, label, refusal
+from fitness.standard.bands import BAND_COLOURS
+
+_EXCEL_ROWS = 1_048_574
+_EXCEL_CELL_LENGTH = 32_767
+_A4 = 9
+_WIDEST_COLUMN = 70
+_CSV_ROWS_AT_A_TIME = 50_000
+# The apostrophe itself is guarded too, so that the reader can take exactly one off again.
+_FORMULA_STARTS = ("=", "+", "-", "@", "'", "\t", "\r")
+
+PERCENT, ONE_DECIMAL = "0.0%", "0.0"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table with a frozen, filtered header, fitting widths and a page set-up, ready to print."""
+
+    name: str
+    table: pd.DataFrame
+    title: str = ""  # a row above the header
+    footer: str = ""  # on every printed page
+    band_columns: Sequence[str] = ()  # coloured by the band that they name
+    number_formats: Mapping[str, str] = field(default_factory=dict)
+    frozen_columns: int = 0
+    folded_columns: Sequence[str] = ()  # kept in the file, but out of sight
+
+
+def xlsx_bytes(sheets: Sequence[Sheet]) -> bytes:
+    if any(len(sheet.table) > _EXCEL_ROWS for sheet in sheets):
+        raise refusal("files.too_long_for_excel", rows=_EXCEL_ROWS)
+    named = dict(zip(sheet_names([sheet.name for sheet in sheets]), sheets, strict=True))
+    settings = {name: _settings(sheet) for name, sheet in named.items()}
+    options: dict[str, Any] = {}
+    for name, own in settings.items():
+        for option, value in own.items():
+            options.setdefault(option, {})[name] = value
+    buffer = io.BytesIO()
+    write_worksheets([(name, _writable(sheet.table)) for name, sheet in named.items()], buffer, **options)
+    return buffer.getvalue()
+
+
+def sheet_names(wanted: Sequence[str]) -> list[str]:
+    """Names that Excel accepts: short, distinct, and without the characters that it forbids."""
+    taken: dict[str, str] = {"history": "", "general": ""}
+    for name in wanted:
+        base = candidate = re.sub(r"[\[\]:*?/\\'\x00-\x1f]", "_", name)[:26] or "_"
+        copies = 1
+        while candidate.lower() in taken:
+            copies += 1
+            candidate = f"{base} {copies}"
+        taken[candidate.lower()] = candidate
+    return list(taken.values())[2:]
+
+
+def _writable(table: pd.DataFrame) -> pd.DataFrame:
+    """The writer leaves categories blank without a word, and fails on text longer than a cell holds."""
+    columns = {}
+    for name, column in table.items():
+        values = column.array
+        if isinstance(values, pd.Categorical):
+            values = values.categories.astype("str").array.take(values.codes, allow_fill=True)
+        elif column.dtype == "str" and column.str.len().max() > _EXCEL_CELL_LENGTH:
+            values = column.str[:_EXCEL_CELL_LENGTH].array
+        columns[name] = values
+    return pd.DataFrame(columns, copy=False)
+
+
+def _settings(sheet: Sheet) -> dict[str, Any]:
+    header_row = 1 if sheet.title else 0
+    widths = _widths(sheet.table) | dict.fromkeys(sheet.folded_columns, 0.0)
+    formats = {name: Format().set_num_format(code) for name, code in sheet.number_formats.items()}
+    wrapped = Format().set_text_wrap()
+    formats |= {name: wrapped for name, width in widths.items() if width == _WIDEST_COLUMN}
+    header = Format().set_bold().set_text_wrap().set_align("center").set_align("vcenter")
+    # A table too wide for one legible page runs on, and its first columns repeat.
+    pages_wide = max(1, round(sum(widths.values()) / 170))
+    settings: dict[str, Any] = {
+        "header_row": header_row,
+        "header_format": header.set_background_color("#E7ECF2").set_border("thin"),
+        "row_heights": {header_row: 32.0, **({0: 26.0} if sheet.title else {})},
+        "freeze_panes": {"row": header_row + 1, "col": sheet.frozen_columns},
+        "autofilter": True,
+        "column_widths": widths,
+        "column_formats": formats,
+        "conditional_formats": dict.fromkeys(sheet.band_columns, _band_rules()),
+        "ignore_errors": [name for name, dtype in sheet.table.dtypes.items() if dtype == "str"],
+        "page_setup": {
+            "paper_size": _A4,
+            "landscape": sum(widths.values()) > 90,
+            "fit_to_pages": (pages_wide, 0),
+            "repeat_rows": (0, header_row),
+            "print_gridlines": True,
+            "margins": {"left": 0.4, "right": 0.4, "top": 0.5, "bottom": 0.7},
+            # & starts a code in a footer, and a digit after the size code would join it.
+            "footer": f"&L&8 {sheet.footer[:110].replace('&', '&&')}&R&8 &P / &N",
+            **({"repeat_columns": (0, sheet.frozen_columns - 1)} if sheet.frozen_columns else {}),
+        },
+    }
+    if sheet.title:
+        heading = Format().set_bold().set_font_size(14).set_align("vcenter")
+        settings["merge_ranges"] = [(0, 0, 0, max(1, len(widths) - 1), sheet.title, heading)]
+    return settings
+
+
+def _band_rules() -> list[dict[str, Any]]:
+    rules = []
+    for band, colour in BAND_COLOURS.items():
+        ink = "#FFFFFF" if band in ("fail", "excellent") else "#000000"
+        style = Format().set_background_color(colour).set_font_color(ink)
+        rules += [
+            {"type": "text", "criteria": "begins_with", "value": label(band, lang), "format": style}
+            for lang in LANGUAGES
+        ]
+    return rules
+
+
+def _widths(table: pd.DataFrame) -> dict[str, float]:
+    """Wide enough for the longest value in a sample of rows, and for the header on two lines."""
+
+    def width(text: str) -> int:
+        return (len(text) + len(text.encode(errors="replace"))) // 2  # a Chinese character is three bytes and two wide
+
+    widths = {}
+    sample = table.iloc[:: max(1, len(table) // 300)]
+    for name, values in zip(table.columns, sample.to_numpy(dtype=object).T.tolist(), strict=True):
+        shown = (f"{value:.5g}" if isinstance(value, float) else str(value) for value in set(values))
+        longest_word = max(map(len, re.findall("[A-Za-z]+", name)), default=0)
+        header = max(longest_word, (width(name) + 1) // 2, min(width(name), 6)) + 1
+        widths[name] = float(min(_WIDEST_COLUMN, max([header, *map(width, shown)]) + 2))
+    return widths
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    """UTF-8 with a BOM, so that Excel opens it."""
+    buffer = io.BytesIO()
+    with io.TextIOWrapper(buffer, encoding="utf-8-sig", errors="replace", newline="") as stream:
+        writer = csv.writer(stream)
+        writer.writerow(map(_csv_text, table.columns))
+        for start in range(0, len(table), _CSV_ROWS_AT_A_TIME):
+            columns = []
+            for _, column in table.iloc[start : start + _CSV_ROWS_AT_A_TIME].items():
+                codes, distinct = pd.factorize(column.array)
+                columns.append(np.array([*map(_csv_text, distinct.tolist()), ""], dtype=object)[codes].tolist())
+            writer.writerows(zip(*columns, strict=True))
+        stream.flush()
+        return buffer.getvalue()
+
+
+def _csv_text(value: object) -> str:
+    if not isinstance(value, str):
+        return str(value)
+    return f"'{value}" if value.startswith(_FORMULA_STARTS) and not re.fullmatch(r"-\d+(\.\d+)?", value) else value

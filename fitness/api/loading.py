@@ -57,7 +57,7 @@ def load(sheets: Sheets, **options: Unpack[SheetOptions]) -> Results:
             raise TypeError(f"{unusable[0]} applies when sheets are read, not to results that are already loaded")
         return _filtered(sheets, options)
     if isinstance(sheets, pd.DataFrame) and set(COLUMNS) <= set(sheets.columns):
-        reading, inputs = Reading(make_records(sheets), [], [], [], {}, [], {}), []
+        reading, inputs = Reading(make_records(sheets), [], [], [], {}, [], {}), list[Path]()
     else:
         reading, inputs = _read([sheets] if isinstance(sheets, str | os.PathLike | pd.DataFrame) else sheets, options)
     missing_zero = options.get("missing") == "zero"

@@ -41,7 +41,7 @@ class ResultColumn(NamedTuple):
     make_up: NDArray[np.bool_]
 
     def where(self, kept: NDArray[np.bool_]) -> "ResultColumn":
-        return self._make([*self[:3], *(cells[kept] for cells in self[3:])])
+        return self._replace(**{name: getattr(self, name)[kept] for name in self._fields[3:]})
 
 
 @dataclass

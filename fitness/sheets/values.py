@@ -87,7 +87,7 @@ def read_column(cells: Cells, field: str, stated: str = "", answered: bool = Fal
         numbers[bare], kinds[bare] = _as_seconds(found, settled.unit)
     elif settled.unit:
         numbers[bare] = found * SCALES[item.unit][settled.unit]
-    return Values(kinds, numbers.round(3), settled)
+    return Values(kinds, numbers.round(3) + 0.0, settled)  # adding 0 turns -0 into 0
 
 
 def read_entry(item: str, typed: str) -> float:

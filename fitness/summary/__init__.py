@@ -1,0 +1,7 @@
+"""Rates and statistics of scored records. `by` names the columns to group by; none gives one row for everyone."""
+
+from fitness.summary.counts import RATES, bmi_counts, rates
+from fitness.summary.groups import CLASS, in_order
+from fitness.summary.statistics import counted_results, item_statistics
+
+__all__ = ["CLASS", "RATES", "bmi_counts", "counted_results", "in_order", "item_statistics", "rates"]

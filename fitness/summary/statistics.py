@@ -1,0 +1,123 @@
+"""Means, quartiles and correlations of results and points."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from fitness.standard.bands import BAND_FLOORS
+from fitness.standard.items import BODY, EVENT_SETS, EVENTS, SCORED
+from fitness.summary.groups import group_keys, in_order, summed
+
+FEWEST_PAIRS = 10  # a correlation of fewer students is mostly chance
+
+# The events as a teacher thinks of them: boys' and girls' counterparts are one, and the long run comes first.
+_PAIRED = {name: EVENT_SETS[name] for name in ("long_run", "strength")}
+EVENT_CHOICES = _PAIRED | {item: (item,) for item in EVENTS if not any(item in pair for pair in _PAIRED.values())}
+
+
+def counted_results(scores: pd.DataFrame, item: str) -> pd.Series:
+    """The results of one of SCORED or BODY that earned points: none of the exempt, none in the other sex's event."""
+    return scores[item][scores[f"{'bmi' if item in BODY else item}_points"].notna()]
+
+
+def shown_results(scores: pd.DataFrame, item: str) -> pd.Series:
+    """`counted_results`, and the results of students who have no points only for want of a sex or grade."""
+    results = scores[item]
+    waiting = (scores["status"] == "unconfirmed") & (scores["sex"].isna() | scores["grade"].isna())
+    # With no table to go by, a zero may be the blank that sheets put in the other sex's event.
+    kept = scores[f"{'bmi' if item in BODY else item}_points"].notna() | (waiting & (results.abs() > 0))
+    return results[kept]
+
+
+def event_points(scores: pd.DataFrame, event: str) -> pd.Series:
+    """The points of an item, or of whichever item in one of EVENT_SETS each student is scored on."""
+    columns = [scores[f"{item}_points"].to_numpy() for item in EVENT_SETS.get(event, (event,))]
+    return pd.Series(np.fmax.reduce(columns), index=scores.index)
+
+
+def item_statistics(scores: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
+    """A row for each group and item: count, mean, std, min, q1, median, q3, max, mean_points and pass_rate.
+
+    Results compare only within one sex and grade; points compare across them.
+    """
+    return _item_statistics(scores, by, counted_results)
+
+
+def shown_statistics(scores: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
+    """`item_statistics` of `shown_results`."""
+    return _item_statistics(scores, by, shown_results)
+
+
+def _item_statistics(
+    scores: pd.DataFrame, by: Sequence[str], results_of: Callable[[pd.DataFrame, str], pd.Series]
+) -> pd.DataFrame:
+    tables = []
+    for item in (*BODY, *SCORED):
+        results = results_of(scores, item)
+        points = scores.get(f"{item}_points", pd.Series(float("nan"), index=scores.index))[results.index]
+        passed = (points >= BAND_FLOORS["pass"]).astype(float).where(points.notna())
+        columns = pd.DataFrame({"result": results, "mean_points": points, "pass_rate": passed})
+        grouped = columns.groupby(group_keys(scores.loc[results.index, list(by)], by), observed=True, dropna=False)
+        table = grouped["result"].agg(["count", "mean", "std", "min", "median", "max"])
+        table.insert(4, "q1", grouped["result"].quantile(0.25))
+        table.insert(6, "q3", grouped["result"].quantile(0.75))
+        table.insert(0, "item", item)
+        table[["mean_points", "pass_rate"]] = grouped[["mean_points", "pass_rate"]].mean()
+        tables.append(table.reset_index(drop=not by))
+    return in_order(pd.concat(tables, ignore_index=True), by)
+
+
+def item_points(scores: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
+    """A row for each group and item with results: count, passed, mean_points and pass_rate.
+
+    `place` numbers the groups as the rows of `rates` do. `weakest` marks a group's lowest mean, unless all are level.
+    """
+    points = scores[[f"{item}_points" for item in SCORED]]
+    parts = {"count": points.notna(), "passed": points >= BAND_FLOORS["pass"], "sum": points}
+    sums = summed(pd.concat([part.add_prefix(f"{name} ") for name, part in parts.items()], axis=1), scores, by)
+    table = sums[list(by)].iloc[sums.index.repeat(len(SCORED))].reset_index(names="place")
+    table["item"] = np.tile(SCORED, len(sums))
+    for name in parts:
+        table[name] = sums[[f"{name} {column}" for column in points]].to_numpy().ravel()
+    table = table[table["count"] > 0].reset_index(drop=True)
+    table["mean_points"] = table.pop("sum") / table["count"]
+    table["pass_rate"] = table["passed"] / table["count"]
+    means = table.groupby("place")["mean_points"]
+    table["weakest"] = (table["mean_points"] == means.transform("min")) & (
+        table["mean_points"] < means.transform("max")
+    )
+    return table
+
+
+def boxes(scores: pd.DataFrame, values: pd.Series, by: Sequence[str]) -> pd.DataFrame:
+    """A box plot's figures for each group of `values`, which are indexed like `scores`.
+
+    count, mean, q1, median, q3; the whiskers `low` and `high`, which are the furthest values within one and a half
+    boxes of the box; and how many lie `beyond` them.
+    """
+    values = values.dropna()
+    keys = group_keys(scores.loc[values.index, list(by)], by)
+    grouped = values.groupby(keys, observed=True, dropna=False)
+    table = grouped.agg(["count", "mean", "median"])
+    table.insert(2, "q1", grouped.quantile(0.25))
+    table["q3"] = grouped.quantile(0.75)
+    q1, q3 = (table[name].to_numpy()[grouped.ngroup().to_numpy()] for name in ("q1", "q3"))
+    reach = 1.5 * (q3 - q1) + 1e-9
+    within = values.where(values.between(q1 - reach, q3 + reach)).groupby(keys, observed=True, dropna=False)
+    table["low"], table["high"], table["beyond"] = within.min(), within.max(), table["count"] - within.count()
+    return in_order(table.reset_index(drop=not by), by)
+
+
+def correlations(scores: pd.DataFrame) -> pd.DataFrame:
+    """Pearson's `correlation` of each pair of items (`item`, `other`), with the `count` of students who have both.
+
+    For one sex in one grade: across them, everything would seem related through growth alone.
+    """
+    results = pd.DataFrame({item: shown_results(scores, item) for item in (*BODY, *SCORED)})
+    known = results.notna().astype(float)
+    table = pd.DataFrame(
+        {"correlation": results.corr(min_periods=FEWEST_PAIRS).stack(), "count": (known.T @ known).stack().astype(int)}
+    )
+    below_diagonal = np.tri(len(results.columns), k=-1, dtype=bool).ravel()
+    return table[below_diagonal].dropna().reset_index(names=["item", "other"])

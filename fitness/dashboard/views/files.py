@@ -1,0 +1,21 @@
+"""Import."""
+
+import streamlit as st
+
+from fitness.dashboard.visit import Visit
+from fitness.dashboard.widgets import heading, table
+from fitness.reports.tables import score_table
+from fitness.sheets.reading import Source
+
+
+def show(visit: Visit) -> None:
+    heading(visit.text("dashboard.page_files"))
+    uploads = st.file_uploader(visit.text("dashboard.upload"), accept_multiple_files=True)
+    if new := [each for each in uploads if each.name not in visit.workspace.parsed]:
+        for each in new:
+            visit.workspace.add(Source(each.name, each.getvalue()))
+        st.rerun()
+    if st.button(visit.text("dashboard.open_sample")):
+        st.session_state["in_sample"] = True
+        st.rerun()
+    table(visit, score_table(visit.results, visit.lang))

@@ -1,0 +1,96 @@
+"""What every page shows in the same way."""
+
+import logging
+import mimetypes
+import re
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from fitness.dashboard.visit import Visit
+from fitness.files import Progress
+from fitness.language import UnusableInputError, label, text
+
+HIDDEN = "•••"
+PERSONAL = ("name", "student_id", "school_number", "birth_date")
+
+_log = logging.getLogger("fitness")
+
+
+def plain(typed: object) -> str:
+    """Text that Markdown shows as typed. Streamlit reads nearly every label and message as Markdown.
+
+    The empty directive after `:`, `.` and the like stops what is replaced after parsing: links, emoji and arrows.
+    """
+    escaped = re.sub(r"[!-/:-@\[-`{-~]", lambda found: "\\" + found[0], " ".join(str(typed).split()))
+    return re.sub(r"(?<=\\[:@<>=~-])(?=[!-~])|(?<=www)(?=\\\.)", ":red[]", escaped, flags=re.IGNORECASE)
+
+
+def heading(title: str, about: str = "") -> None:
+    """A page's title, and a line on what it is for."""
+    st.title(plain(title), anchor=False)
+    if about:
+        st.caption(plain(about))
+
+
+def empty_state(message: str) -> None:
+    """Says why there is nothing to show, and what to do about it."""
+    st.info(plain(message))
+
+
+def table(visit: Visit, rows: pd.DataFrame, **options: Any) -> Any:
+    """`st.dataframe`, with names and numbers hidden for the projector. They are found by their headers."""
+    if visit.hide_names:
+        personal = {*PERSONAL, *(label(name, visit.lang) for name in PERSONAL)}
+        rows = rows.assign(**{name: HIDDEN for name in rows.columns if name in personal})
+    return st.dataframe(rows, **{"hide_index": True, "placeholder": "", **options})
+
+
+def download(visit: Visit, caption: str, file_name: str, build: Callable[[], bytes], **options: Any) -> None:
+    """A button whose file is built only when it is pressed. `build` runs in another thread: it cannot call `st`."""
+
+    def content() -> bytes:
+        try:
+            return build()
+        except Exception as error:  # noqa: BLE001 - Streamlit would log its message, which may name a child
+            _log_fault(error)
+            raise RuntimeError(visit.text("dashboard.fault")) from None
+
+    mime = mimetypes.guess_type(file_name)[0] or "application/octet-stream"
+    settings: dict[str, Any] = {"on_click": "ignore", "icon": ":material/download:", **options}
+    st.download_button(plain(caption), content, file_name, mime, **settings)
+
+
+@contextmanager
+def progress_bar(doing: str) -> Iterator[Progress]:
+    """A Progress that draws a bar, which goes when the work is over."""
+    place = st.empty()
+
+    def report(done: int, total: int) -> None:
+        place.progress(min(done / max(total, 1), 1.0), plain(f"{doing} {done}/{total}"))
+
+    try:
+        yield report
+    finally:
+        place.empty()
+
+
+@contextmanager
+def guard(lang: str) -> Iterator[None]:
+    """Shows a refusal as its message, and any other fault as an apology. No page shows a traceback."""
+    try:
+        yield
+    except UnusableInputError as error:
+        st.error(plain(error.message.text(lang)))
+    except Exception as error:  # noqa: BLE001 - the last line of defence
+        _log_fault(error)
+        st.error(text("dashboard.fault", lang))
+
+
+def _log_fault(error: Exception) -> None:
+    """Where it happened, without the exception's message, which may hold a student's data."""
+    _log.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))

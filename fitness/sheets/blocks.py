@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +29,7 @@ class Heading(NamedTuple):
     meaning: Meaning
 
 
-@dataclass
+@dataclass(eq=False)
 class Block:
     header: range  # rows; empty for a block with no header
     headings: list[Heading]
@@ -38,6 +39,16 @@ class Block:
     @property
     def columns(self) -> range:
         return range(self.headings[0].column, self.headings[-1].column + 1)
+
+    @cached_property
+    def own_columns(self) -> range:
+        """From its first column to its last of names or results; notes and statistics may lie further right."""
+        own = [each.column for each in self.headings if each.meaning.field in (*NAMING, *RESULT_FIELDS, "result")]
+        return range(self.columns.start, max(own, default=self.columns[-1]) + 1)
+
+    @cached_property
+    def has_names(self) -> bool:
+        return bool(fields_of(self.headings) & {*NAMING})
 
     def overlaps(self, other: "Block") -> bool:
         return self.columns.start < other.columns.stop and other.columns.start < self.columns.stop
@@ -68,18 +79,20 @@ def find_blocks(cells: Cells, lookup: Lookup, header_row: int | None = None, lon
         if blocks and start < blocks[-1].header.stop:
             continue
         rows = _header_rows(cells, start, lookup)
-        found = [Block(rows, span, len(cells)) for span in _spans(cells, rows, lookup)]
-        # Where one table of a row names its students, the others with no names are its statistics.
-        if any(fields_of(block.headings) & set(NAMING) for block in found):
-            for block in found:
-                block.aside = not fields_of(block.headings) & set(NAMING)
+        headings = list(_headings(cells, rows, lookup))
+        # A header that names nothing over a table's own columns stands beside it, on the row of one of its students.
+        worded = [heading for heading in headings if not heading.text.isdigit()]
+        named = {heading.column for heading in worded if heading.meaning.field not in ("", *REMARK_FIELDS)}
+        passing = [above for above in unfinished if not named.intersection(above.own_columns)]
+        headings = [each for each in headings if not any(each.column in above.own_columns for above in passing)]
+        found = [Block(rows, span, len(cells)) for span in _spans(headings, cells[rows.stop : rows.stop + 50])]
         for above in unfinished:
-            if any(above.overlaps(block) for block in found):
+            if above not in passing and any(above.overlaps(block) for block in found):
                 above.end = rows.start
-        unfinished = [above for above in unfinished if above.end == len(cells)]
+        unfinished = [*(above for above in unfinished if above.end == len(cells)), *found]
+        # Beside a table that names its students, one with no names is its statistics.
         for block in found:
-            block.aside |= bool(unfinished) and not fields_of(block.headings) & set(NAMING)
-        unfinished += found
+            block.aside = not block.has_names and any(other.has_names for other in (*passing, *found))
         blocks += found
     return blocks
 
@@ -113,10 +126,12 @@ def _is_header(row: Cells, lookup: Lookup, lone_event: bool) -> bool:
         return len(fields) >= 2 or (bool(set(named) & {*REMARK_FIELDS}) and not any(map(is_numeric, row)))
     if lone_event and fields & {*RESULT_FIELDS}:
         return True
-    if len(fields) < 2 or not fields & {*RESULT_FIELDS, "event", "report"}:
+    if len(fields) < 2 or not fields & {*RESULT_FIELDS, "event", "report", "statistic"}:
         return False
     # 身高 165 体重 52 is a line of statistics, and a row for one student's one event names that event.
     numbers = sum(is_numeric(cell) and not lookup(cell_text(cell)).understood for cell in row)
+    if fields & {"statistic"} and numbers:
+        return False
     return numbers < len(fields) - 1 or len(fields & {*RESULT_FIELDS}) > numbers + 1
 
 
@@ -176,8 +191,10 @@ def _read_stack(inherited: list[str], own: list[str], lookup: Lookup) -> tuple[s
     parts = [*inherited, *own]
     meanings = [lookup(part) for part in parts]
     naming = [depth for depth, found in enumerate(meanings) if found.field not in ("", "result", "unit")]
-    if len(parts) == 1 or not naming:
-        return " ".join(own), meanings[-1]
+    if not naming:
+        return " ".join(parts), meanings[-1]._replace(understood=all(found.understood for found in meanings))
+    if len(parts) == 1:
+        return own[0], meanings[0]
     lowest = naming[-1]
     found, shown = meanings[lowest], parts[lowest:]
     if found.field not in RESULT_FIELDS:
@@ -199,11 +216,11 @@ def _read_stack(inherited: list[str], own: list[str], lookup: Lookup) -> tuple[s
     return " ".join(shown), Meaning(found.field, unit, qualifiers, True)
 
 
-def _spans(cells: Cells, rows: range, lookup: Lookup) -> list[list[Heading]]:
+def _spans(headings: list[Heading], beneath: Cells) -> list[list[Heading]]:
     """The header cut into tables: at an empty column that a different table follows, and where names start again."""
-    used = (cells[rows.stop : rows.stop + 50] != "").any(axis=0)
+    used = (beneath != "").any(axis=0)
     runs: list[list[Heading]] = [[]]
-    for heading in _headings(cells, rows, lookup):
+    for heading in headings:
         run = runs[-1]
         if not heading.text and not used[heading.column]:
             runs.append([])
@@ -212,17 +229,13 @@ def _spans(cells: Cells, rows: range, lookup: Lookup) -> list[list[Heading]]:
         else:
             run.append(heading)
     spans: list[list[Heading]] = []
-    for run in runs:
+    for run in filter(None, runs):
         fields = fields_of(run) - {"", "other", "computed", "result"}
-        if (
-            not fields & {*NAMING, *RESULT_FIELDS, "event", "report"}
-            and rows.start
-            and not any(lookup(heading.text).understood for heading in run)
-        ):
-            continue  # a neighbouring table's students, on the row of this header
-        if spans and not fields & (fields_of(spans[-1]) | {"statistic", "event"}):
+        # 项目 with its 成绩 belongs to the table; with anything else it lists statistics.
+        apart = {"statistic"} if "result" in fields_of(run) else {"statistic", "event"}
+        if spans and not fields & (fields_of(spans[-1]) | apart):
             spans[-1] += run
-        elif run:
+        else:
             spans.append(run)
     return spans
 

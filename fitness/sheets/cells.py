@@ -40,7 +40,7 @@ _MOST_MINUTES = 15
 _MARKS = {"absent": Kind.BLANK, "exempt": Kind.EXEMPT, "deferred": Kind.DEFERRED}
 _UNREADABLE = (Kind.UNREADABLE, nan)
 
-_NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)) ?(\D*)", re.ASCII)
+_NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]\d\d?)?) ?(\D*)", re.ASCII)
 _SECOND = r'(?:"|秒钟?|secs?|s)'
 _MINUTES_SECONDS = re.compile(
     r"""(\d\d?) ?(?:'|:|分钟?零?|mins?|m|"|-| |\.(?=\d\d[.'"秒])) ?(\d\d?)"""
@@ -70,8 +70,8 @@ def read_cell(cell: Any, field: str) -> tuple[Kind, float]:
         return _clock(item, *divmod(int(minutes), 60), seconds)
     if not isinstance(cell, str) or len(cell.strip()) > _LONGEST:
         return _UNREADABLE
-    text = fold(cell).removeprefix("'").replace("。", ".").replace("·", ".").replace("负", "-")
-    if not text.strip("-_—/\\ "):
+    text = fold(cell).removeprefix("'").replace("。", ".").replace("·", ".").replace("负", "-").replace("—", "-")
+    if not text.strip("-_/\\ "):
         return Kind.BLANK, nan
     if not re.search(r"\d", text):
         # 免测（骨折） is a mark with its reason.
@@ -144,6 +144,9 @@ def retyped(cell: Any, field: str) -> float:
         kind, number = read_cell(attempt, field)
         if kind in (Kind.EXACT, Kind.DOUBTFUL):
             return number
-        if kind == Kind.BARE:
-            return number // 1 * 60 + round(number % 1 * 100) if item_of(field).in_minutes else number
+        if kind == Kind.BARE and not item_of(field).in_minutes:
+            return number
+        if kind == Kind.BARE and "分" not in text:
+            minutes, seconds = divmod(round(number if number >= 100 else number * 100), 100)
+            return minutes * 60 + seconds if seconds < 60 else nan
     return nan

@@ -107,9 +107,9 @@ def _settle(heading: Heading, cells: Cells, named: set[str]) -> Meaning:
             name = "grade" if not texts or any(any(read_grade(text)) for text in texts) else ""
         case "event" | "unit":
             name = found.field if "result" in named else "ignore"
-        case "result":
-            name = "ignore" if "event" not in named and named & {*RESULT_FIELDS} else "result"
-        case "" if "make_up" in found.qualifiers:
+        case "result" if "event" not in named and named & {*RESULT_FIELDS}:
+            name = "ignore" if found.understood else ""
+        case "" if found.understood and "make_up" in found.qualifiers:
             name = "make_up"
         case "computed" | "statistic" | "other" | "report":
             name = "ignore"

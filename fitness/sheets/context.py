@@ -20,7 +20,8 @@ _STAGE_WORDS = {
 _UNIVERSITY_YEARS = {"freshman": "u1", "sophomore": "u2"}
 _COUNT = r"(?:十[一二]?|[一二三四五六七八九]|(?<!\d)(?:1[012]|[1-9]))"
 _GRADE = re.compile(
-    rf"(?P<stage>小学|初中|高中|大学|本科|primary|junior|senior|university|[初高大])(?P<in_stage>[一二三四五六]|[1-6](?!\d))"
+    rf"(?P<stage>小学|初中|高中|大学|本科|primary|junior|senior|university|(?<![身提最])[初高大])"
+    rf"(?P<in_stage>[一二三四五六]|[1-6](?![\d班]))"
     rf"(?![中小附级部]|学(?![年生])|0|千|分钟|班(?<=[学中]..))(?:年级)?"
     rf"|(?P<count>{_COUNT})年(?:级|(?=\(?[\d一二三四五六七八九十]+\)?班))"
     rf"|(?:grade|年级:)(?P<after>{_COUNT})(?!\d|年)"
@@ -123,7 +124,7 @@ def read_year(cell: Any) -> int:
         return cell.year - (cell.month < _FIRST_MONTH)
     tight, years = _tight(cell_text(cell)), set()
     for found in re.finditer(
-        r"(?<![\da-z])(\d{4})(?:年?[-~/—至_](\d{4})|[-~/](\d\d)(?![-/.\d月])|[-/.年](\d\d?)(?:月|[-/.]\d)|年?(春))?(?![\d级届班米m])",
+        r"(?<![\da-z])(\d{4})(?:年?[-~/—至_](\d{4})|[-~/](\d\d)(?![-/.\d月])|[-/.年](\d\d?)(?:月|[-/.]\d)|年?(春))?(?![\d级届班米m]|年?(?:修订|版))",
         tight,
     ):
         year, until, short_until, month, spring = int(found[1]), *found.groups()[1:]
@@ -172,6 +173,14 @@ def context_in(text: str, stage: str | None) -> dict[str, Any]:
         "sex": sexes.pop() if len(sexes) == 1 else "",
     }
     return {name: value for name, value in said.items() if value}
+
+
+def says_only_context(text: str) -> bool:
+    """Whether nothing is left of a text but its school, grade, class and sex."""
+    rest = _tight(text)
+    for pattern in (_SCHOOL, _GRADE, _ENTRY_YEAR, _CLASS):
+        rest = pattern.sub("", rest)
+    return not re.sub(r"[男女][生子]?|boys|girls|class|[组班]|[\W\d]", "", rest)
 
 
 def _as_typed(name: str, text: str) -> str:

@@ -3,7 +3,6 @@
 import datetime
 import io
 import re
-import struct
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -95,10 +94,9 @@ def _xls_grids(source: Source) -> list[Grid]:
         book = xlrd.open_workbook(
             file_contents=source.content, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
         )
-    except (xlrd.XLRDError, xlrd.compdoc.CompDocError, struct.error, LookupError, AssertionError, ValueError) as error:
-        raise refusal(
-            "sheets.protected" if "encrypted" in str(error) else "sheets.damaged", file=source.name
-        ) from error
+    except Exception as error:  # xlrd meets damage with whatever its unpacking happens to raise
+        cause = "sheets.protected" if "encrypted" in str(error) else "sheets.damaged"
+        raise refusal(cause, file=source.name) from error
     return [
         Grid(
             sheet.name,

@@ -103,14 +103,12 @@ class _Pile:
         self.questions: list[Question] = []
         self.tallies: dict[str, Tally] = {}
         self._parts, self._count = [no_rows(0)], 0
-        seen: dict[bytes, list[ParsedFile]] = defaultdict(list)
+        originals = _originals(files)
         for file in files:
-            alike = seen[_fingerprint(file)] if len(files) > 1 and file.rows else []
-            if original := next((other for other in alike if _same_students(file, other)), None):
+            if original := originals.get(file.name):
                 self.tallies[file.name] = file.tally._replace(students=0, repeated=file.tally.students)
-                self.problems.append(Problem("note", Message("sheets.given_twice", other=original.name), file.name))
+                self.problems.append(Problem("note", Message("sheets.given_twice", other=original), file.name))
             else:
-                alike.append(file)
                 self._add(file)
         self.rows = joined(self._parts)
 
@@ -142,6 +140,20 @@ class _Pile:
         columns = self.rows["place"] - line
         on_line = np.flatnonzero((columns >= 0) & (columns < ROW_STEP))
         return int(on_line[np.abs(columns[on_line] - anchor.column).argmin()]) if len(on_line) else None
+
+
+def _originals(files: Sequence[ParsedFile]) -> dict[str, str]:
+    """For each file that only repeats another, the other's name."""
+    kept: dict[bytes, list[ParsedFile]] = defaultdict(list)
+    originals = {}
+    for file in (each for each in files if each.rows and len(files) > 1):
+        alike = kept[_fingerprint(file)]
+        if original := next((other for other in alike if _same_students(file, other)), None):
+            originals[file.name] = original.name
+        else:
+            originals |= {other.name: file.name for other in alike if _same_students(other, file)}
+            alike[:] = [*(other for other in alike if other.name not in originals), file]
+    return originals
 
 
 def _fingerprint(file: ParsedFile) -> bytes:

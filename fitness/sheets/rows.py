@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fitness.sheets.blocks import Heading, is_numeric
-from fitness.sheets.context import context_in, read_sex
+from fitness.sheets.context import context_in, read_sex, says_only_context
 from fitness.sheets.grid import Cells, cell_text, each_distinct
 from fitness.sheets.vocabulary import NUMBER_FIELDS, PATTERNS, REMARK_FIELDS, RESULT_FIELDS, squeeze
 
@@ -40,7 +40,7 @@ def classify_rows(body: Cells, headings: list[Heading]) -> RowKinds:
     rest = rest[(body[rest, headings[0].column : headings[-1].column + 1] != "").any(axis=1)]
     cells = body[rest]
 
-    measured = _anywhere(cells, results, is_numeric)
+    measured = _anywhere(cells, results, lambda cell: is_numeric(cell) and cell_text(cell) != "0")
     sexed = _anywhere(cells, columns("sex"), lambda cell: bool(read_sex(cell_text(cell))))
     numbered = _anywhere(cells, numbers, _is_number)
     named = _anywhere(cells, names, cell_text)
@@ -51,11 +51,12 @@ def classify_rows(body: Cells, headings: list[Heading]) -> RowKinds:
     for place in np.flatnonzero(~measured & ~sexed & ~numbered & ~skipped):
         texts = [text for heading in headings if (text := cell_text(cells[place, heading.column]))]
         unremarked = [cell_text(cells[place, column]) for column in (*labels, *results)]
-        speaks = len(texts) <= 2 and bool(texts) and bool(context_in(" ".join(texts), None).keys() - {"year"})
-        if named[place] and speaks and not context_in(cell_text(cells[place, names[0]]), None):
-            speaks = False  # an absent student beside their class
-        titles[rest[place]] = speaks
-        skipped[place] = speaks or any(PATTERNS["prose"].search(squeeze(text)) for text in unremarked)
+        prose = any(PATTERNS["prose"].search(squeeze(text)) for text in unremarked)
+        speaks = len(texts) <= 2 and bool(context_in(" ".join(texts), None).keys() - {"year"})
+        # 李亚男 and 高一鸣 are absent students, and so is a name beside its class.
+        if named[place] and not prose and not says_only_context(cell_text(cells[place, names[0]])):
+            speaks = False
+        titles[rest[place]], skipped[place] = speaks, speaks or prose
     # An instruction under the header may show an example, and even a sex, but it is mostly words.
     for place in np.flatnonzero((rest < 3) & ~numbered):
         wordy = [
@@ -65,7 +66,7 @@ def classify_rows(body: Cells, headings: list[Heading]) -> RowKinds:
 
     filled_in = _anywhere(cells, [*results, *columns(*REMARK_FIELDS)], cell_text)
     long_number = _anywhere(cells, numbers, lambda cell: len(cell_text(cell)) > _LONGEST_ROLL_NUMBER)
-    present = named | long_number | measured | (filled_in & (numbered | sexed))
+    present = named | long_number | measured | (filled_in & sexed) | (numbered & _anywhere(cells, results, _is_mark))
     if not names:
         present |= numbered | filled_in | (sexed & (not numbers))
     students[rest] = present & ~skipped
@@ -87,6 +88,10 @@ def _is_number(cell: Any) -> bool:
     return isinstance(cell, float | int)
 
 
+def _is_mark(cell: Any) -> bool:
+    return cell_text(cell) not in ("", "0")
+
+
 def _is_example(cell: Any) -> bool:
     return isinstance(cell, str) and PATTERNS["example"].fullmatch(squeeze(cell[:60])) is not None
 
@@ -99,8 +104,7 @@ def _is_summary_or_example(cell: Any) -> bool:
 
 
 def _is_caption(cell: Any) -> bool:
-    """Max and Min are names too, so they count only on a row with no sex and no number."""
-    return isinstance(cell, str) and (cell.rstrip().endswith((":", "：")) or cell.strip().lower() in ("max", "min"))
+    return isinstance(cell, str) and PATTERNS["caption"].fullmatch(squeeze(cell[:60])) is not None
 
 
 def _drop_unlabelled_means(body: Cells, students: Mask, anonymous: NDArray[np.intp], results: list[int]) -> None:

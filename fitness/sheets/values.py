@@ -70,7 +70,8 @@ def read_column(cells: Cells, field: str, stated: str = "", answered: bool = Fal
     kinds[kinds == Kind.BARE.value] = Kind.EXACT
     found = numbers[bare]
 
-    stated = stated if stated in units_for(field) else ""
+    # What fits only metres is read already, so a header that says metres adds nothing.
+    stated = stated if stated in units_for(field) and (stated != "m" or field not in _METRES_BELOW) else ""
     if answered and stated:
         settled = Settled(stated, Message("sheets.by_answer"))
     elif not answered and field not in BODY and looks_like_points(found):

@@ -74,8 +74,8 @@ def meaning(header: str) -> Meaning:
     if len(header) > _LONGEST_HEADER:
         return Meaning()
     main, *asides = re.split(r"[()]", squeeze(re.sub(r"--|——", "(", header)))
-    tokens = _tokens(main)
-    if tokens is None:
+    tokens = _tokens(re.sub(r"^\d\d?[.、](?=\D)", "", main))
+    if tokens is None or any(PATTERNS["elsewhere"].search(aside) and not _tokens(aside) for aside in asides):
         return Meaning()
     extra = [token for aside in asides for token in _tokens(aside) or _example(aside)]
     if not tokens and not extra:
@@ -193,7 +193,8 @@ def marks_in(remark: str) -> tuple[frozenset[str], bool]:
             continue
         for spelling, mark in MARK_WORDS.items():
             if mark in REMARK_FIELDS and len(spelling) > 1 and spelling in clause:
-                if PATTERNS["doubt"].search(clause):
+                # 长跑免测 is about one event, and the standard has no such exemption.
+                if PATTERNS["doubt"].search(clause) or (mark != "make_up" and event_in(clause)):
                     doubtful |= mark != "make_up"
                 else:
                     given.add(mark)

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from fitness.language import refusal
+from fitness.language import UnusableInputError, refusal
 
 # Told how much of a long job is done, and how much there is.
 Progress = Callable[[int, int], None]
@@ -47,8 +47,11 @@ def write_all(files: Mapping[Path, bytes]) -> None:
         for path, written in drafts.items():
             written.replace(path)
     except OSError as error:
-        cause = _CAUSES.get(error.errno or 0, "files.not_written")
-        raise refusal(cause, file=str(path), reason=error.strerror) from error
+        raise write_refusal(error, path) from error
     finally:
         for written in drafts.values():
             written.unlink(missing_ok=True)
+
+
+def write_refusal(error: OSError, path: Path) -> UnusableInputError:
+    return refusal(_CAUSES.get(error.errno or 0, "files.not_written"), file=str(path), reason=error.strerror)

@@ -1,0 +1,129 @@
+"""Targets for people to read: in words, as a table, and summed up by class as what to train."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fitness.language import label, text, word
+from fitness.next_band import next_band_targets
+from fitness.notation import result_text, unit_text
+from fitness.reports.season import Season
+from fitness.reports.spreadsheet import ONE_DECIMAL, Sheet, xlsx_bytes
+from fitness.reports.tables import identity_table, labelled, result_column, scored_by
+from fitness.results import Results
+from fitness.standard.items import EVENTS, MEASURES
+from fitness.summary import in_order
+
+_TRAINED_FIRST = 2
+
+
+def result_with_unit(item: str, value: float, lang: str) -> str:
+    """4'13 needs no unit; 7.9 does. Empty for NaN."""
+    shown = result_text(item, value)
+    if not shown or item == "bmi" or MEASURES[item].in_minutes:
+        return shown
+    return f"{shown} {unit_text(item, lang)}"
+
+
+def target_steps(scores: pd.DataFrame, targets: pd.DataFrame, lang: str) -> pd.Series:
+    """Each of `targets` in words: 1000米跑从 4'41 提高到 4'32；…"""
+    separator, joined = text("targets.separator", lang), np.full(len(targets), "", dtype=object)
+    for item in EVENTS:
+        rows = np.flatnonzero(targets[item].notna())
+        now, target = scores[item].loc[targets.index[rows]].to_numpy(), targets[item].to_numpy()[rows]
+        # A school has few distinct steps, so each is worded once.
+        codes, pairs = pd.factorize(now + 1j * target)
+        step = text("targets.step", lang, item=word(item), now="{}", target="{}")
+        goals = {value: result_with_unit(item, value, lang) for value in set(pairs.imag.tolist())}
+        steps = [separator + step.format(result_text(item, pair.real), goals[pair.imag]) for pair in pairs.tolist()]
+        joined[rows] += np.array(steps, dtype=object)[codes]
+    out_of_reach = text("targets.out_of_reach", lang)
+    return pd.Series([each[len(separator) :] or out_of_reach for each in joined], index=targets.index, dtype="str")
+
+
+def target_in_words(results: Results, record: int, lang: str) -> str:
+    """One sentence for any record of `results.everyone`, whether or not it has a target."""
+    scores = results.everyone.loc[[record]]
+    targets = next_band_targets(scores, results.standard)
+    if targets.empty:
+        return text("targets.already_top" if scores["status"].iloc[0] == "complete" else "targets.no_total", lang)
+    target: Mapping[str, Any] = targets.iloc[0]
+    steps = target_steps(scores, targets, lang).iloc[0]
+    if math.isnan(target["target_total"]):
+        return steps
+    return text("targets.sentence", lang, band=word(target["target_band"]), total=target["target_total"], steps=steps)
+
+
+def target_table(results: Results, lang: str) -> pd.DataFrame:
+    """A row for each complete student below the top band, in the input's order."""
+    scores = Season.of(results).scores
+    return _student_table(results, scores, next_band_targets(scores, results.standard), lang)
+
+
+def training_table(results: Results, lang: str) -> pd.DataFrame:
+    """For each class, how many students have each event among their targets."""
+    season = Season.of(results)
+    return _class_table(season, next_band_targets(season.scores, results.standard), lang)
+
+
+def target_workbook(results: Results, lang: str) -> bytes:
+    season = Season.of(results)
+    targets = next_band_targets(season.scores, results.standard)
+    name, training, basis = text("targets.sheet", lang), text("targets.sheet_training", lang), season.basis(lang)
+    students = Sheet(
+        name,
+        _student_table(results, season.scores, targets, lang),
+        footer=season.title(lang, basis, school=""),
+        band_columns=[label("band", lang), text("targets.target_band", lang)],
+        number_formats=dict.fromkeys([label("total", lang), text("targets.target_total", lang)], ONE_DECIMAL),
+        frozen_columns=2,
+    )
+    classes = Sheet(training, _class_table(season, targets, lang), season.title(lang, training), basis)
+    return xlsx_bytes([students, classes])
+
+
+def _events_scored(scores: pd.DataFrame) -> list[str]:
+    return [item for item in EVENTS if scores[f"{item}_points"].notna().any()]
+
+
+def _student_table(results: Results, scores: pd.DataFrame, targets: pd.DataFrame, lang: str) -> pd.DataFrame:
+    own = scores.loc[targets.index]
+    table = pd.concat([identity_table(own, lang), labelled(own[["total", "band"]], lang)], axis=1)
+    columns = {
+        text("targets.target_band", lang): targets["target_band"].array.rename_categories(
+            lambda band: label(band, lang)
+        ),
+        text("targets.target_total", lang): targets["target_total"].array,
+        **{
+            text("targets.item_target", lang, item=word(item)): result_column(item, targets[item])
+            for item in _events_scored(scores)
+        },
+        text("targets.how", lang): target_steps(scores, targets, lang).array,
+        label("scored_by", lang): scored_by(results).text(lang),
+    }
+    return table.assign(**columns)
+
+
+def training_counts(scores: pd.DataFrame, targets: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """For each group, `students` with targets and a count for each event."""
+    wanted = targets[_events_scored(scores)].notna()
+    wanted.insert(0, "students", targets["target_total"].notna())
+    keys = [scores[name].loc[targets.index] for name in by]
+    return in_order(wanted.groupby(keys, observed=True, dropna=False).sum().reset_index(), by)
+
+
+def _class_table(season: Season, targets: pd.DataFrame, lang: str) -> pd.DataFrame:
+    counts = training_counts(season.scores, targets, season.class_keys)
+    events = _events_scored(season.scores)
+    first = [
+        text("words.list_separator", lang).join(
+            label(item, lang) for item in sorted(events, key=lambda item: -row[item])[:_TRAINED_FIRST] if row[item]
+        )
+        for row in counts.to_dict("records")
+    ]
+    table = labelled(counts, lang).rename(columns={label("students", lang): text("targets.with_targets", lang)})
+    table.insert(len(season.class_keys), text("targets.train_first", lang), pd.array(first, dtype="str"))
+    return table

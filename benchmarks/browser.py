@@ -22,7 +22,8 @@ _SETTLED = """quiet => new Promise(resolve => {
     const look = () => {
         const idle = document.querySelector('[data-test-script-state="notRunning"]')
             && document.querySelector('[data-testid="stMain"] h1')
-            && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]');
+            && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
+            && !document.querySelector('[data-testid="stFileChipIconSpinner"]');
         since = idle ? since ?? Date.now() : null;
         since && Date.now() - since >= quiet ? resolve(since / 1000) : setTimeout(look, 10);
     };
@@ -44,7 +45,7 @@ class Server:
     """`fitness app` in a process of its own. `command` replaces it; "{port}" in it stands for the port."""
 
     def __init__(self, data: Path, command: Sequence[str] = (), **process: Any) -> None:
-        self.port = free_port()
+        self.data, self.port = data, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed on leaving
         command = command or ["fitness", "app", "--no-browser", "--port", "{port}", "--data", str(data)]

@@ -32,6 +32,7 @@ def choose_filters(everyone: pd.DataFrame, lang: str) -> Filters:
             [value for value in present if value in offered],
             format_func=partial(_shown, field, lang),
             placeholder=text("tables.all", lang),
+            select_all=False,
             key=key,
             on_change=_take,
             args=(field, key),

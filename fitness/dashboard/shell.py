@@ -1,59 +1,130 @@
 """What surrounds every page: the navigation, the sidebar and the choice of workspace."""
 
-from functools import cache, partial
+import json
+from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
-from fitness.dashboard.filters import choose_filters
+from fitness.dashboard import hosting
+from fitness.dashboard.filters import choose_filters, set_filters
+from fitness.dashboard.notices import act, forget_notices
 from fitness.dashboard.visit import Visit
-from fitness.dashboard.widgets import empty_state, guard, heading
-from fitness.language import text
-from fitness.sample import sample_school
-from fitness.workspace.workspace import Workspace
+from fitness.dashboard.widgets import empty_state, guard, heading, page_link
+from fitness.language import DEFAULT_LANGUAGE, LANGUAGES, UnusableInputError, text
 
 # In the order of a teacher's work. Each is a module of `views`, a URL, and `page_<name>` in dashboard.toml.
 PAGES = (
     "files",
-    # overview, bmi, events, statistics, years
+    "overview",
+    "bmi",
+    "events",
+    "statistics",
+    "years",
     # predict, lab
     "settings",
 )
 # The other pages are shown only when the filters keep at least one student.
-_WITHOUT_STUDENTS = ("files", "settings")
-
-
-@cache
-def _workspace(sample: bool) -> Workspace:
-    workspace = Workspace()
-    if sample:
-        workspace.add(sample_school())
-    return workspace
+_WITHOUT_STUDENTS = ("files", "check", "settings")
 
 
 def show() -> None:
     state = st.session_state
-    lang = state.setdefault("lang", st.query_params.get("lang", "zh"))
-    st.set_page_config(text("dashboard.title", lang), "🏃", "wide", 250)
-    st.html(Path(__file__).with_name("style.css"))
-    in_sample = state.setdefault("in_sample", "sample" in st.query_params)
-    workspace = _workspace(in_sample)
+    with guard(state.get("lang", DEFAULT_LANGUAGE)):
+        _recall_switches()
+        lang = state["lang"]
+        st.set_page_config(text("dashboard.title", lang), "🏃", "wide", 240)
+        st.html(f"<style>{_style(lang)}</style>")
+        state["pages"] = {
+            name: st.Page(partial(_page, name), title=text(f"dashboard.page_{name}", lang), url_path=name)
+            for name in PAGES
+        }
+        st.navigation(list(state["pages"].values()), position="top").run()
+
+
+def _page(name: str) -> None:
+    if st.session_state.get("page") != name:
+        st.session_state["page"] = name
+        forget_notices()
+    visit = _sidebar(st.session_state["lang"])
+    # The address keeps the sample open through a reload.
+    if visit.in_sample != ("sample" in st.query_params):
+        st.query_params.from_dict({"sample": "1"} if visit.in_sample else {})
+    if name in _WITHOUT_STUDENTS or len(visit.results.scores):
+        import_module(f"fitness.dashboard.views.{name}").show(visit)
+    else:
+        heading(visit.text(f"dashboard.page_{name}"))
+        _nobody(visit)
+
+
+def _sidebar(lang: str) -> Visit:
+    workspace, in_sample = hosting.current_workspace(), hosting.in_sample()
+    with st.spinner(text("dashboard.opening", lang)):
+        season = workspace.season()
     with st.sidebar:
-        results = workspace.results.only(choose_filters(workspace.results.everyone, lang))
-        hide_names = st.toggle(text("dashboard.hide_names", lang), key="hide_names")
-    visit = Visit(workspace, results, lang, hide_names, in_sample)
-    pages = [
-        st.Page(partial(_page, name, visit), title=text(f"dashboard.page_{name}", lang), url_path=name)
-        for name in PAGES
-    ]
-    st.navigation(pages, position="top").run()
+        st.subheader(text("dashboard.title", lang), anchor=False)
+        with st.container():
+            if in_sample:
+                st.warning(text("dashboard.in_sample", lang))
+                leave = text("dashboard.leave_sample", lang)
+                st.button(leave, on_click=act, args=(hosting.leave_sample,), width="stretch")
+        with st.container():
+            filters = choose_filters(season.results.everyone, lang)
+        st.space("xxsmall")
+        hidden = st.toggle(text("dashboard.hide_names", lang), key="hide_names", on_change=_keep, args=("hide_names",))
+        st.segmented_control(
+            "语言 / Language",
+            LANGUAGES,
+            format_func=lambda each: text("dashboard.language", each),
+            required=True,
+            key="lang",
+            on_change=_keep,
+            args=("lang",),
+            label_visibility="collapsed",
+        )
+        (st.caption if hosting.is_kept() else st.warning)(
+            text("dashboard.kept" if hosting.is_kept() else "dashboard.not_kept", lang)
+        )
+    chosen = tuple((name, tuple(values)) for name, values in filters.items())
+    results = season.cached(("results", chosen), lambda: season.results.only(filters))
+    return Visit(workspace, season, results, lang, hidden, in_sample)
 
 
-def _page(name: str, visit: Visit) -> None:
-    with guard(visit.lang):
-        if name in _WITHOUT_STUDENTS or len(visit.results.scores):
-            import_module(f"fitness.dashboard.views.{name}").show(visit)
-        else:
-            heading(visit.text(f"dashboard.page_{name}"))
-            empty_state(visit.text("dashboard.no_students"))
+def _nobody(visit: Visit) -> None:
+    if len(visit.results.everyone):
+        empty_state(visit.text("dashboard.nobody_kept"))
+        st.button(visit.text("dashboard.clear_filters"), on_click=set_filters, args=({},))
+        return
+    empty_state(visit.text("dashboard.no_students"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(visit.text("dashboard.open_sample"), on_click=act, args=(hosting.open_sample,))
+        page_link("files", visit.text("dashboard.to_files"))
+
+
+def _recall_switches() -> None:
+    """A reload in front of a class must not bring the names back."""
+    state = st.session_state
+    if "lang" not in state or "hide_names" not in state:
+        store = hosting.own_workspace().store
+        asked = st.query_params.get("lang")
+        state["lang"] = asked if asked in LANGUAGES else store.get("lang", DEFAULT_LANGUAGE)
+        state["hide_names"] = store.get("hide_names", False)
+
+
+def _keep(switch: str) -> None:
+    value: Any = st.session_state[switch]
+    if switch == "lang":
+        st.query_params.pop("lang", None)
+    with suppress(UnusableInputError):  # on a full disk, the switch still works for this visit
+        hosting.own_workspace().store.set(switch, value)
+
+
+def _style(lang: str) -> str:
+    """Streamlit's uploader speaks only English, so the style sheet gives it our words."""
+    words = "".join(
+        f"--{name}: {json.dumps(text(f'dashboard.{name}', lang), ensure_ascii=False)};" for name in ("browse", "drop")
+    )
+    return f":root {{{words}}}" + Path(__file__).with_name("style.css").read_text(encoding="utf-8")

@@ -4,8 +4,10 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from fitness.language import text
+from fitness.dashboard.masking import Mask
+from fitness.language import Message, text
 from fitness.results import Results
+from fitness.workspace.season import Season
 from fitness.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -14,6 +16,7 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Visit:
     workspace: Workspace
+    season: Season  # the workspace as it was when this page began to be drawn
     results: Results  # under the sidebar's filters; `results.everyone` is not filtered
     lang: str
     hide_names: bool
@@ -22,16 +25,20 @@ class Visit:
     def text(self, key: str, /, **values: Any) -> str:
         return text(key, self.lang, **values)
 
+    def masked(self, words: str | Message) -> str:
+        """Text that comes from a teacher's files, without its names and numbers while they are hidden."""
+        shown = words.text(self.lang) if isinstance(words, Message) else words
+        if not self.hide_names:
+            return shown
+        return self.cached("mask", lambda: Mask(self.results.everyone), filtered=False)(shown)
+
     def cached(self, key: Hashable, compute: Callable[[], T], filtered: bool = True) -> T:
         """`compute()`, kept until the data changes. `key` names the work and holds its arguments.
 
         The language, the hide-names switch and the filters are part of the key, unless `filtered` is false.
         """
         filters = tuple((name, tuple(values)) for name, values in self.results.filters.items())
-        whole = (key, filters, self.lang, self.hide_names) if filtered else key
-        if whole not in self.workspace.derived:
-            self.workspace.derived[whole] = compute()
-        return self.workspace.derived[whole]
+        return self.season.cached((key, filters, self.lang, self.hide_names) if filtered else key, compute)
 
     @property
     def memory(self) -> dict[str, Any]:

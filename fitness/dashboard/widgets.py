@@ -11,12 +11,13 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from fitness.dashboard.masking import HIDDEN
 from fitness.dashboard.visit import Visit
 from fitness.files import Progress
 from fitness.language import UnusableInputError, label, text
 
-HIDDEN = "•••"
-PERSONAL = ("name", "student_id", "school_number", "birth_date")
+_PERSONAL = ("name", "student_id", "school_number", "birth_date")
+_FREE_TEXT = ("file", "sheet", "content", "cause", "suggestion", "finding", "evidence")
 
 _log = logging.getLogger("fitness")
 
@@ -26,7 +27,8 @@ def plain(typed: object) -> str:
 
     The empty directive after `:`, `.` and the like stops what is replaced after parsing: links, emoji and arrows.
     """
-    escaped = re.sub(r"[!-/:-@\[-`{-~]", lambda found: "\\" + found[0], " ".join(str(typed).split()))
+    line = " ".join(str(typed).encode(errors="surrogateescape").decode(errors="replace").split())
+    escaped = re.sub(r"[!-/:-@\[-`{-~]", lambda found: "\\" + found[0], line)
     return re.sub(r"(?<=\\[:@<>=~-])(?=[!-~])|(?<=www)(?=\\\.)", ":red[]", escaped, flags=re.IGNORECASE)
 
 
@@ -42,11 +44,19 @@ def empty_state(message: str) -> None:
     st.info(plain(message))
 
 
+def page_link(page: str, caption: str) -> None:
+    """To one of shell.PAGES."""
+    st.page_link(st.session_state["pages"][page], label=plain(caption), icon=":material/arrow_forward:")
+
+
 def table(visit: Visit, rows: pd.DataFrame, **options: Any) -> Any:
     """`st.dataframe`, with names and numbers hidden for the projector. They are found by their headers."""
     if visit.hide_names:
-        personal = {*PERSONAL, *(label(name, visit.lang) for name in PERSONAL)}
-        rows = rows.assign(**{name: HIDDEN for name in rows.columns if name in personal})
+        personal, free = ({*names, *(label(name, visit.lang) for name in names)} for names in (_PERSONAL, _FREE_TEXT))
+        rows = rows.assign(
+            **{name: HIDDEN for name in rows.columns if name in personal},
+            **{name: rows[name].map(visit.masked, na_action="ignore") for name in rows.columns if name in free},
+        )
     return st.dataframe(rows, **{"hide_index": True, "placeholder": "", **options})
 
 
@@ -57,7 +67,7 @@ def download(visit: Visit, caption: str, file_name: str, build: Callable[[], byt
         try:
             return build()
         except Exception as error:  # noqa: BLE001 - Streamlit would log its message, which may name a child
-            _log_fault(error)
+            log_fault(error)
             raise RuntimeError(visit.text("dashboard.fault")) from None
 
     mime = mimetypes.guess_type(file_name)[0] or "application/octet-stream"
@@ -87,10 +97,10 @@ def guard(lang: str) -> Iterator[None]:
     except UnusableInputError as error:
         st.error(plain(error.message.text(lang)))
     except Exception as error:  # noqa: BLE001 - the last line of defence
-        _log_fault(error)
+        log_fault(error)
         st.error(text("dashboard.fault", lang))
 
 
-def _log_fault(error: Exception) -> None:
+def log_fault(error: Exception) -> None:
     """Where it happened, without the exception's message, which may hold a student's data."""
     _log.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))

@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from benchmarks.browser import Server, Tab, find_chromium
+from fitness.workspace.store import Store
 
 
 @pytest.fixture(scope="session")
@@ -58,4 +59,5 @@ def shared_server(browser, tmp_path_factory):
 
 @pytest.fixture
 def sample(shared_server, tab):
+    Store(shared_server.data).erase()  # an earlier test's language and hide-names switch
     return tab(shared_server, sample=True)

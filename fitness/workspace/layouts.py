@@ -1,0 +1,57 @@
+"""Answers that hold for every sheet of one layout: what its columns are, and never whose they are.
+
+A grade, sex, year, class or stage belongs to one file, so none of them is remembered.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from fitness.sheets.blocks import is_numeric
+from fitness.sheets.parsed import ParsedFile
+from fitness.sheets.reading import Options, Question
+
+
+def layout_of(parsed: ParsedFile) -> str:
+    """Columns with no header would match any others as many, so which of them hold figures must agree too."""
+    figures = {each.letter for each in parsed.columns if not each.header and any(map(is_numeric, each.samples))}
+    return f"{parsed.layout}|{','.join(sorted(figures))}"
+
+
+def worth_remembering(options: Options) -> dict[str, Any]:
+    """Sheets are named for their classes, so a column goes by its letter alone, if all the sheets agree on it."""
+    by_letter: dict[str, set[str]] = {}
+    for key, answer in options.maps.items():
+        by_letter.setdefault(_letter(key), set()).add(answer)
+    maps = {letter: answers.pop() for letter, answers in by_letter.items() if len(answers) == 1}
+    return {"maps": maps, "columns": options.columns, "header_row": options.header_row}
+
+
+def recalled(options: Options, questions: Sequence[Question], remembered: Mapping[str, Any]) -> Options:
+    """Only what the file leaves open is answered: one colleague's weights in 斤 must not halve another's kilograms."""
+    maps = {}
+    for question in questions:
+        if question.option == "columns":
+            options = replace(
+                options,
+                columns=options.columns or remembered["columns"],
+                header_row=remembered["header_row"] if options.header_row is None else options.header_row,
+            )
+            # A unit is recalled only once this file's own figures have raised the doubt.
+            maps |= {letter: answer.partition(":")[0] for letter, answer in remembered["maps"].items()}
+        elif question.option == "map" and (answer := remembered["maps"].get(_letter(question.column))):
+            if answer in (*question.choices, "ignore"):
+                maps[question.column] = answer
+    return replace(options, maps={**maps, **options.maps})
+
+
+def inherited(options: Options, old: ParsedFile, new: ParsedFile) -> Options:
+    """A file's answers for its new version. A column whose figures have changed may have changed its unit too."""
+    before, after = ({each.key: set(each.samples) for each in file.columns} for file in (old, new))
+    changed = {key for key in before if not before[key] & after.get(key, set())}
+    maps = {key: answer.partition(":")[0] if key in changed else answer for key, answer in options.maps.items()}
+    return replace(options, maps=maps)
+
+
+def _letter(key: str) -> str:
+    return key.rpartition("!")[2]

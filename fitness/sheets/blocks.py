@@ -139,9 +139,18 @@ def _header_rows(cells: Cells, start: int, lookup: Lookup) -> range:
     first, stop = start, start + 1
     if start and _groups(cells[start - 1], cells[start], lookup):
         first -= 1
-    while stop < min(len(cells), first + _MOST_HEADER_ROWS) and _continues(cells[start], cells[stop], lookup):
-        stop += 1
+    for row in range(stop, min(len(cells), first + _MOST_HEADER_ROWS)):
+        if _continues(cells[start], cells[row], lookup):
+            stop = row + 1
+        elif any(_header_text(cell) for cell in cells[row]):
+            break
     return range(first, stop)
+
+
+def _header_text(cell: Any) -> str:
+    """A dash in a header means that there is nothing to say."""
+    text = cell_text(cell)
+    return text if text.strip("-—/") else ""
 
 
 def _groups(above: Cells, header: Cells, lookup: Lookup) -> bool:
@@ -160,7 +169,7 @@ def _continues(header: Cells, below: Cells, lookup: Lookup) -> bool:
     """Whether the row below is more header (units, 成绩 and 得分, each sex's event) and not the first student."""
     known, unknown = [], 0
     for upper, lower in zip(header, below, strict=True):
-        if lower == "":
+        if not _header_text(lower):
             continue
         over, under = lookup(cell_text(upper)), lookup(cell_text(lower))
         if under.understood and under.field not in REMARK_FIELDS[1:] and not cell_text(lower).isdigit():
@@ -177,7 +186,7 @@ def _headings(cells: Cells, rows: range, lookup: Lookup) -> Iterator[Heading]:
     """Each column's header. A blank over a lower header belongs to the merged cell on its left."""
     previous = [""] * len(rows)
     for column, stack in enumerate(cells[rows.start : rows.stop].T):
-        parts = [cell_text(cell) for cell in stack]
+        parts = [_header_text(cell) for cell in stack]
         top = next((depth for depth, part in enumerate(parts) if part), 0)
         own = [part for part in parts if part]
         previous = [*previous[:top], *parts[top:]]

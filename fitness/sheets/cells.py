@@ -80,7 +80,8 @@ def read_cell(cell: Any, field: str) -> tuple[Kind, float]:
     # Only vital capacity runs into thousands; elsewhere a comma is a decimal mark.
     thousands = item.unit == "ml" and re.fullmatch(r"\d[, '.]\d{3}([.,]0+)?( ?(ml|毫升))?", text)
     text = text[0] + text[2:] if thousands else text
-    text = text.replace(",", ".")
+    # Excel's number format shows a negative reach as (3.5), and saves it so in a CSV file.
+    text = re.sub(r"^\(([\d.]+)\)$|^([\d.]+)-$", r"-\1\2", text.replace(",", "."))
     return _plain_number(item, text) or _compound(item, text) or _UNREADABLE
 
 

@@ -17,7 +17,6 @@ _STAGE_WORDS = {
     **dict.fromkeys(("高中", "高级中学", "高", "senior", "s"), "senior"),
     **dict.fromkeys(("大学", "学院", "本科", "大", "university", "u"), "university"),
 }
-_UNIVERSITY_YEARS = {"freshman": "u1", "sophomore": "u2"}
 _COUNT = r"(?:十[一二]?|[一二三四五六七八九]|(?<!\d)(?:1[012]|[1-9]))"
 _GRADE = re.compile(
     rf"(?P<stage>小学|初中|高中|大学|本科|primary|junior|senior|university|(?<![身提最])[初高大])"
@@ -37,6 +36,7 @@ _CLASS = re.compile(
 _SCHOOL = re.compile(
     r"[\u4e00-\u9fff]{2,20}(?:小学|中学|大学|学院|学校|附中|附小|[一二三四五六七八九十]中)(?:\([\u4e00-\u9fff]{2,6}\))?"
 )
+_FULL_DATE = re.compile(r"\d{4}[-/.年]\d\d?[-/.月]\d\d?")
 _YEARS = range(1990, 2100)
 _FIRST_MONTH = 8  # of a school year
 
@@ -86,8 +86,8 @@ def _hint(tight: str, stage: str | None) -> GradeHint:
 def read_grade(text: str, stage: str | None = None) -> GradeHint:
     """A cell of a grade column."""
     tight = _tight(text)
-    if tight in GRADES or tight in _UNIVERSITY_YEARS:
-        return GradeHint(_UNIVERSITY_YEARS.get(tight, tight))
+    if tight in GRADES:
+        return GradeHint(tight)
     if re.fullmatch(r"(19|20)\d\d年?", tight):
         return GradeHint(entry_year=int(tight[:4]))
     by_code = {str(code): grade for grade, code in GRADE_CODES.items()}
@@ -122,7 +122,7 @@ def read_year(cell: Any) -> int:
     """The school year that a cell or a title names (2026 for 2026–27, and for March 2027); 0 if not exactly one."""
     if isinstance(cell, datetime.date):
         return cell.year - (cell.month < _FIRST_MONTH)
-    tight, years = _tight(cell_text(cell)), set()
+    tight, years = re.sub(r"^2[,. ](?=0\d\d([.,]0+)?$)", "2", _tight(cell_text(cell))), set()
     for found in re.finditer(
         r"(?<![\da-z])(\d{4})(?:年?[-~/—至_](\d{4})|[-~/](\d\d)(?![-/.\d月])|[-/.年](\d\d?)(?:月|[-/.]\d)|年?(春))?(?![\d级届班米m]|年?(?:修订|版))",
         tight,
@@ -167,7 +167,8 @@ def context_in(text: str, stage: str | None) -> dict[str, Any]:
     school = _SCHOOL.search(re.sub(r"^.*?(学年度?|\d年度?|学校(名称)?:)(?=.*(学|校|院|中))", "", tight))
     said = {
         "school": _as_typed(school[0], text) if school else "",
-        "year": read_year(text),
+        # A full date may be the day of printing or export, unless it is said to be the test's.
+        "year": read_year(text if re.search("测|test", tight) else _FULL_DATE.sub(" ", text)),
         "grade": hint if any(hint := _hint(tight, stage)) else None,
         "class_name": f"{classes.pop()}班" if len(classes) == 1 else "",
         "sex": sexes.pop() if len(sexes) == 1 else "",

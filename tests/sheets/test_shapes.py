@@ -92,6 +92,7 @@ LAYOUTS = {
     "side by side with no gap": [["序号", *HEADER, "序号", *HEADER], [1, *A, 3, *C], [2, *B, 4]],
     "a row of units": [HEADER, ["", "", "cm", "kg", "秒"], A, B, C],
     "a header in two languages": [HEADER, ["Name", "Sex", "Height", "Weight", "50 m"], A, B, C],
+    "a line of dashes in the header": [["姓名", "性别", "形态", "", "50米"], ["", "", "-", "-", "-"], ["", "", "身高", "体重"], A, B, C],
     "groups above": [["基本信息", "", "身体形态", "", "身体素质"], HEADER, A, B, C],
     "groups in a merged header": [["姓名", "性别", "身高体重", "", "速度"], ["", "", "身高", "体重", "50米"], A, B, C],
     "only the name merged": [["姓名", "基本情况", "", "", "项目"], ["", "性别", "身高", "体重", "50米"], A, B, C],

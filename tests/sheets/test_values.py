@@ -80,7 +80,7 @@ def alone(cell, item):
         ("standing_jump", 205, [2.05, "2米05", "2米5厘米", "205厘米"]),
         ("weight", 52.5, ["105斤", "52.5公斤", "52.5 KG", "52,5"]),
         ("vital_capacity", 3500, ["3,500", "3 500", "3500ml", "3.5升", "3500毫升", "3,500.00", "3500.0", "3.5E+03"]),
-        ("sit_and_reach", -3.5, ["-3.5", "－3.5", "−3.5", "负3.5", "-3.5cm", "-35mm", "—3.5"]),
+        ("sit_and_reach", -3.5, ["-3.5", "－3.5", "−3.5", "负3.5", "-3.5cm", "-35mm", "—3.5", "(3.5)", "3.5-"]),
         ("pull_ups", 12, ["12个", "12次", "12下", "+12", "'12"]),
     ],
 )
@@ -247,7 +247,7 @@ def test_no_cell_breaks_the_value_parsers(cell, item):
 @given(TRICKY | TRICKY.map(lambda text: text * 300))
 def test_no_text_breaks_the_word_parsers(text):
     assert meaning(text).understood or not meaning(text).field
-    assert read_year(text) == context_in(text, None).get("year", 0)
+    assert {read_year(text), context_in(text, None).get("year", 0)} <= {0, *range(1990, 2100)}
     assert {read_grade(text).grade, read_class(text)[1].grade} <= {"", *GRADES}
     assert marks_in(text)[0] <= set(MARK_WORDS.values())
     assert event_in(text) in squeeze(text)

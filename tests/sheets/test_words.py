@@ -154,6 +154,7 @@ def test_classes(text, class_name, grade):
         ("2027年3月", 2026),
         ("2027年春季", 2026),
         (datetime.date(2027, 4, 1), 2026),
+        ("2,026", 2026),
         ("2024级", 0),
         ("2024-2026", 0),
         ("2025和2026", 0),
@@ -186,6 +187,11 @@ def test_years(cell, year):
 )
 def test_a_title_that_names_no_one_grade_or_sex_gives_none(text):
     assert not {"grade", "sex"} & context_in(text, None).keys()
+
+
+def test_only_the_tests_own_date_gives_the_year():
+    assert context_in("测试日期：2026-10-12", None) == {"year": 2026}
+    assert context_in("# Exported: 2027-10-12", None) == {}
 
 
 def test_the_order_of_trust_is_column_title_sheet_file_default(read):

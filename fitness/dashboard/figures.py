@@ -21,7 +21,7 @@ def show_chart(figure: Figure, lang: str, key: str = "") -> None:
 
 def show_data_link(name: str, table: pd.DataFrame, note: str, lang: str, key: str = "") -> None:
     """A note in plain text, and a button that saves the table for Excel."""
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.html(f'<div style="color:{MUTED};font-size:12px;line-height:1.4">{html.escape(note)}</div>')
         st.download_button(
             text("explore.download", lang),

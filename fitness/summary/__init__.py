@@ -2,6 +2,7 @@
 
 from fitness.summary.counts import RATES, bmi_counts, rates
 from fitness.summary.groups import CLASS, in_order
-from fitness.summary.statistics import counted_results, item_statistics
+from fitness.summary.measures import counted_results
+from fitness.summary.statistics import item_statistics
 
 __all__ = ["CLASS", "RATES", "bmi_counts", "counted_results", "in_order", "item_statistics", "rates"]

@@ -63,16 +63,18 @@ def bmi_counts(scores: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
 
 
 def point_bands(scores: pd.DataFrame, points: pd.Series, by: Sequence[str] = ()) -> pd.DataFrame:
-    """A count for each band of an item's `points`, and their sum as `count`."""
+    """A count for each band of an item's `points`, their sum as `count`, and `mean_points`."""
     codes = band_codes(points)
     counted = {"count": codes >= 0, **{band: codes == code for code, band in enumerate(BANDS)}}
-    return summed(pd.DataFrame(counted, index=scores.index), scores, by)
+    table = summed(pd.DataFrame({**counted, "mean_points": points}, index=scores.index), scores, by)
+    table["mean_points"] /= table["count"].where(table["count"] > 0)
+    return table
 
 
 def item_bands(scores: pd.DataFrame) -> pd.DataFrame:
     """`point_bands` with a row for each event that has results. BMI has grades of its own."""
     tables = [point_bands(scores, scores[f"{item}_points"]).assign(item=item) for item in EVENTS]
-    table = pd.concat(tables, ignore_index=True)[["item", "count", *BANDS]]
+    table = pd.concat(tables, ignore_index=True)[["item", "count", *BANDS, "mean_points"]]
     return table[table["count"] > 0].reset_index(drop=True)
 
 

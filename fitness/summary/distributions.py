@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fitness.standard.bands import BAND_FLOORS, BANDS, BMI_GRADES, band_codes
 from fitness.standard.items import MEASURES, THOUSANDTHS, Item
 from fitness.standard.tables import Standard
-from fitness.summary.statistics import shown_results
+from fitness.summary.measures import shown_results
 
 _BMI = Item("bmi", "", (0, np.inf), decimals=1)
 
@@ -88,7 +88,7 @@ def _edges(values: NDArray[np.int64], marks: list[int]) -> NDArray[np.int64]:
     # A bar on either side of the outer marks, for what lies beyond them.
     first = min([int(near.min()), *(mark - 1 for mark in marks)])
     last = max([int(near.max()), *marks])
-    width = _width(last - first + 1, np.diff(marks), bars=float(np.clip(2 * len(values) ** 0.5, 14, 28)))
+    width = _width(last - first + 1, np.diff(marks), bars=float(np.clip(1.6 * len(values) ** 0.5, 14, 28)))
     marks = marks or [first // width * width]
     edges = [np.arange(marks[0], first - width, -width), np.arange(marks[-1], last + width + 1, width)]
     edges += [np.linspace(a, b, max(1, round((b - a) / width)) + 1).round() for a, b in pairwise(marks)]

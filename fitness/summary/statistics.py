@@ -6,34 +6,11 @@ import numpy as np
 import pandas as pd
 
 from fitness.standard.bands import BAND_FLOORS
-from fitness.standard.items import BODY, EVENT_SETS, EVENTS, SCORED
+from fitness.standard.items import BODY, SCORED
 from fitness.summary.groups import group_keys, in_order, summed
+from fitness.summary.measures import counted_results, shown_results
 
 FEWEST_PAIRS = 10  # a correlation of fewer students is mostly chance
-
-# The events as a teacher thinks of them: boys' and girls' counterparts are one, and the long run comes first.
-_PAIRED = {name: EVENT_SETS[name] for name in ("long_run", "strength")}
-EVENT_CHOICES = _PAIRED | {item: (item,) for item in EVENTS if not any(item in pair for pair in _PAIRED.values())}
-
-
-def counted_results(scores: pd.DataFrame, item: str) -> pd.Series:
-    """The results of one of SCORED or BODY that earned points: none of the exempt, none in the other sex's event."""
-    return scores[item][scores[f"{'bmi' if item in BODY else item}_points"].notna()]
-
-
-def shown_results(scores: pd.DataFrame, item: str) -> pd.Series:
-    """`counted_results`, and the results of students who have no points only for want of a sex or grade."""
-    results = scores[item]
-    waiting = (scores["status"] == "unconfirmed") & (scores["sex"].isna() | scores["grade"].isna())
-    # With no table to go by, a zero may be the blank that sheets put in the other sex's event.
-    kept = scores[f"{'bmi' if item in BODY else item}_points"].notna() | (waiting & (results.abs() > 0))
-    return results[kept]
-
-
-def event_points(scores: pd.DataFrame, event: str) -> pd.Series:
-    """The points of an item, or of whichever item in one of EVENT_SETS each student is scored on."""
-    columns = [scores[f"{item}_points"].to_numpy() for item in EVENT_SETS.get(event, (event,))]
-    return pd.Series(np.fmax.reduce(columns), index=scores.index)
 
 
 def item_statistics(scores: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:

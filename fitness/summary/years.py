@@ -48,11 +48,9 @@ def neighbouring_year(records: pd.DataFrame, year: int) -> tuple[int, int] | Non
     return (year, min(after)) if (after := [each for each in years if each > year]) else None
 
 
-def band_moves(records: pd.DataFrame, bands: pd.Series, first: int, second: int) -> pd.DataFrame:
+def band_moves(records: pd.DataFrame, first: int, second: int) -> pd.DataFrame:
     """A `count` for each pair of bands (`before`, `after`) of a `history`, and the `move`: up, same or down."""
-    before, after = (
-        bands.set_axis(records["student"])[(records["year"] == year).to_numpy(bool)] for year in (first, second)
-    )
+    before, after = (records[records["year"] == year].set_index("student")["band"] for year in (first, second))
     pairs = pd.concat({"before": before, "after": after}, axis=1, join="inner")
     table = pairs.groupby(["before", "after"], observed=False).size().reset_index(name="count")
     rise = table["after"].array.codes - table["before"].array.codes

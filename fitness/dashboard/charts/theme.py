@@ -7,7 +7,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from fitness.language import label
+from fitness.dashboard.charts.wording import term
 from fitness.standard.bands import BAND_COLOURS
 
 INK, MUTED, GRID, ACCENT, NEUTRAL = "#1F2937", "#5B6573", "#E9EDF2", "#2F6690", "#AEB8C4"
@@ -42,6 +42,7 @@ _LOOK = {
     "legend": {
         "labelColor": INK,
         "labelFontSize": 12,
+        "layout": {"right": {"anchor": "middle"}},
         "offset": 8,
         "orient": "bottom",
         "symbolType": "square",
@@ -73,7 +74,7 @@ class Figure:
 
 def colour_by(field: str, lang: str, colours: Mapping[str, str] = BAND_COLOURS, legend: bool = True) -> alt.Color:
     """Colours for a field that holds the labels of bands, or of the keys of other `colours`."""
-    scale = {"domain": [label(name, lang) for name in colours], "range": list(colours.values())}
+    scale = {"domain": [term(name, lang) for name in colours], "range": list(colours.values())}
     return alt.Color(field, type="nominal", scale=scale, legend={"title": None} if legend else None)
 
 

@@ -1,0 +1,63 @@
+"""The four methods, at the sizes that prediction uses, and the calibration of their answers."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+import models
+from fitness.prediction.cases import Cases
+from fitness.prediction.estimate import Estimator
+from fitness.prediction.model import Ensemble
+from fitness.prediction.questions import Lesson, lesson
+from fitness.prediction.slots import Flags, Floats
+from fitness.standard.tables import Standard
+
+STACK_FOLDS = 3
+
+# A small school's records are asked about several times, each with other events hidden; a district's are sampled.
+_QUESTIONS_A_RECORD = 8
+_USUAL_QUESTIONS = 16_000
+_MOST_QUESTIONS = 60_000
+
+
+def classifier(method: str) -> Any:
+    """Small trees with large leaves: the estimate has done the smooth part, and what is left is noisy."""
+    bases = {
+        "adaboost": models.AdaBoostClassifier(
+            n_estimators=50, learning_rate=0.5, max_depth=3, min_samples_leaf=40, random_state=0
+        ),
+        "bagging": models.BaggingClassifier(n_estimators=40, max_samples=0.4, min_samples_leaf=30, random_state=0),
+        "gradient-boosting": models.GradientBoostingClassifier(
+            n_estimators=80,
+            learning_rate=0.08,
+            max_leaf_nodes=8,
+            min_samples_leaf=60,
+            l2_regularization=10,
+            random_state=0,
+        ),
+    }
+    if method != "stacking":
+        return bases[method]
+    final = LogisticRegression(C=0.1, solver="newton-cholesky")
+    return models.StackingClassifier(list(bases.items()), final, cv=STACK_FOLDS, passthrough=True, random_state=0)
+
+
+def prepare(cases: Cases, task: str, standard: Standard) -> tuple[Estimator, Lesson]:
+    """Everything that the methods have in common, from complete cases."""
+    estimator = Estimator.fit(cases)
+    size = min(max(len(cases), _USUAL_QUESTIONS), _QUESTIONS_A_RECORD * len(cases), _MOST_QUESTIONS)
+    return estimator, lesson(cases, task, estimator, standard, size)
+
+
+def fit_ensemble(unfitted: Any, estimator: Estimator, questions: Lesson) -> Ensemble:
+    grouping = {"groups": questions.student} if isinstance(unfitted, models.StackingClassifier) else {}
+    return Ensemble(estimator, unfitted.fit(questions.features, questions.reached, **grouping))
+
+
+def calibrate(evidence: Floats, reached: Flags) -> Floats:
+    """Platt's scaling of held-out answers. The margin smooths the trees' steps and carries on beyond their last."""
+    # One made-up yes and no keep the fit defined where every real answer was the same.
+    evidence, reached = np.vstack([evidence, [[1, 1], [-1, -1]]]), np.append(reached, [True, False])
+    fitted = LogisticRegression(C=10, solver="newton-cholesky").fit(evidence, reached)
+    return np.append(fitted.coef_[0], fitted.intercept_)

@@ -1,0 +1,120 @@
+"""A row for each student: the likeliest band, four probabilities, and what they rest on."""
+
+from collections.abc import Collection, Iterable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from fitness.language import refusal
+from fitness.prediction.cases import UNKNOWN, Cases, has_points, next_year, this_year
+from fitness.prediction.grounds import needs_of, past_of
+from fitness.prediction.model import Model
+from fitness.prediction.reach import reachable
+from fitness.prediction.slots import SLOTS, Flags, Floats, Integers, items_of
+from fitness.records import BAND
+from fitness.results import Results
+from fitness.sheets.vocabulary import meaning
+from fitness.standard.bands import BANDS, STATUSES, rounded_total
+from fitness.standard.grades import GROUPS
+from fitness.standard.items import BODY, EVENT_SETS, SCORED
+
+GUESSED = ("model", "baseline", "borrowed")
+# Where a row's band comes from, or why it has none. The first four statuses have no points to start from.
+BASES = ("actual", "certain", *GUESSED, "unlike", "nothing_to_learn", "leaving", *STATUSES[:4])
+DECIMALS = 4
+
+
+def items_named(names: Iterable[str]) -> set[str]:
+    """Items from their keys, from any header that the reader knows, or from a set such as 长跑."""
+    items: set[str] = set()
+    for name in names:
+        key = name.strip().lower()
+        field = key if key in (*SCORED, *EVENT_SETS) else meaning(name).field
+        if field in (*BODY, "height_weight"):
+            field = "bmi"
+        if field not in (*SCORED, *EVENT_SETS):
+            raise refusal("prediction.unknown_item", value=name)
+        items.update(EVENT_SETS.get(field, [field]))
+    return items
+
+
+def forecast(results: Results, model: Model, hidden: Collection[str] = ()) -> pd.DataFrame:
+    """Indexed like the scores: every record, or for `next-year` each student's latest.
+
+    band, and a probability under each band's name   empty where there is no guess
+    basis                  one of BASES
+    possible               the bands still within reach: bit 0 is the lowest; 0 where there are no points to go by
+    known                  the points so far, without the hidden items
+    actual                 a complete record's band
+    grounds                a Message, where there is something to say
+    """
+    ahead = model.task == "next-year"
+    if ahead and hidden:
+        raise refusal("prediction.hide_next_year")
+    scores = _latest(results.scores) if ahead else results.scores
+    present = this_year(results, scores.index[has_points(scores)])
+    cases = next_year(present) if ahead else present.hiding(_hidden_slots(present, hidden))
+
+    stays = cases.group >= 0
+    possible = np.zeros((len(cases), len(BANDS)), bool)
+    possible[stays] = reachable(cases[stays], results.standard)
+    basis = _basis(cases, model, possible)
+    probabilities = np.where((possible.sum(axis=1) == 1)[:, None], possible, np.nan)
+    guessed = np.isin(basis, GUESSED)
+    probabilities[guessed] = model.probabilities(cases[guessed], results.standard, possible[guessed])
+    band = np.where(np.isnan(probabilities[:, 0]), -1, probabilities.argmax(axis=1))
+
+    table = pd.DataFrame(_rounded(probabilities), index=cases.record, columns=list(BANDS)).assign(
+        band=_bands(band),
+        basis=basis,
+        known=rounded_total(cases.known),
+        actual=_bands(np.where(cases.total == UNKNOWN, -1, cases.band)),
+        grounds=past_of(present, results) if ahead else needs_of(cases, results.standard, possible, band),
+    )
+    table = table.reindex(scores.index)
+    table["basis"] = pd.Categorical(table["basis"].fillna(scores["status"].astype("str")), BASES)
+    table["possible"] = pd.Series(possible @ (1 << np.arange(len(BANDS))), cases.record).reindex(
+        scores.index, fill_value=0
+    )
+    return table
+
+
+def _latest(scores: pd.DataFrame) -> pd.DataFrame:
+    """Each student's latest record, in the order in which the students first appear."""
+    by_year = scores.sort_values(["year", "grade"], kind="stable", na_position="first")
+    latest = by_year.drop_duplicates("student", keep="last")
+    return latest.iloc[pd.Index(latest["student"]).get_indexer(scores["student"].unique())]
+
+
+def _hidden_slots(cases: Cases, hidden: Collection[str]) -> Flags:
+    by_group = np.zeros((len(GROUPS), len(SLOTS)), bool)
+    for group in range(len(GROUPS)):
+        by_group[group, [slot for slot, item in items_of(group).items() if item in hidden]] = True
+    if hidden and not by_group[cases.group].any():
+        raise refusal("prediction.nobody_has_item")
+    return by_group[cases.group]
+
+
+def _basis(cases: Cases, model: Model, possible: Flags) -> NDArray[np.str_]:
+    familiar = model.baseline.familiar(cases)
+    fits = {
+        "leaving": cases.group < 0,
+        "actual": ~cases.open().any(axis=1),
+        "certain": possible.sum(axis=1) == 1,
+        "borrowed": familiar & model.baseline.borrows(cases),
+        model.report.predictor: familiar,
+    }
+    otherwise = "nothing_to_learn" if model.report.outcome == "nothing_to_learn" else "unlike"
+    return np.select(list(fits.values()), list(fits), otherwise)
+
+
+def _rounded(probabilities: Floats) -> Floats:
+    """The largest takes up what rounding leaves, so that the four still sum to 1."""
+    rounded = probabilities.round(DECIMALS)
+    rounded[np.arange(len(rounded)), probabilities.argmax(axis=1)] += 1 - rounded.sum(axis=1)
+    return rounded.round(DECIMALS)
+
+
+def _bands(codes: Integers) -> pd.Categorical:
+    return pd.Categorical.from_codes(codes, dtype=BAND)

@@ -1,0 +1,180 @@
+"""Learn from complete records, judge on students held out, and keep the ensemble only if it beats the baseline."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.base import clone
+from threadpoolctl import threadpool_limits
+
+from fitness.files import Progress, no_progress
+from fitness.language import refusal
+from fitness.prediction.baseline import Baseline
+from fitness.prediction.cases import Cases, answered, slot_mask
+from fitness.prediction.ensembles import calibrate, classifier, fit_ensemble, prepare
+from fitness.prediction.evaluation import TRIALS, HeldOut, Report, beats_baseline, measures
+from fitness.prediction.model import Answers, Ensemble, Model, softened
+from fitness.prediction.questions import some_events
+from fitness.prediction.reach import in_doubt, reachable
+from fitness.prediction.slots import FEWEST, SLOTS, Flags, Floats, Integers
+from fitness.results import Results
+from fitness.standard.bands import BANDS
+from fitness.standard.grades import GRADES
+from fitness.standard.tables import Standard
+
+FEWEST_STUDENTS = 100  # for an ensemble
+
+_MANY_RECORDS = 10_000  # from here on, three folds judge as well as five
+_FORWARD_SHARE = 0.1  # a last year with less of the records is a few stragglers, and joins the year before
+
+
+class Learnt(NamedTuple):
+    model: Model
+    trials: dict[str, HeldOut]
+    ensemble: Ensemble | None  # even where the baseline beat it
+
+
+class _Sitting(NamedTuple):
+    """One fold's students in one trial."""
+
+    trial: str
+    fold: int
+    cases: Cases
+    borrowed: Flags
+    baselines: dict[str, Floats]
+    answers: Answers | None
+
+
+def train_model(results: Results, task: str, method: str, progress: Progress = no_progress) -> Learnt:
+    cases = answered(results, task)
+    if task == "next-year" and len(cases) < FEWEST:
+        raise refusal("prediction.needs_two_years", count=len(cases), fewest=FEWEST)
+    last_year = _last_year(cases) if task == "next-year" else None
+    earlier = cases[:0] if last_year is None else cases[cases.year < last_year]
+    step = _stepper(progress, sum(fold_count(part) + 1 for part in (cases, earlier) if len(part)))
+    learnt = learn(cases, task, method, results.standard, step)
+    if len(earlier):
+        past = learn(earlier, task, method, results.standard, step)
+        if forward := _forward(past, earlier, cases[cases.year >= last_year], results.standard):
+            learnt.trials["forward"] = forward
+            learnt.model.report.measures.extend(measures({"forward": forward}))
+    return learnt
+
+
+def learn(cases: Cases, task: str, method: str, standard: Standard, step: Callable[[], None] = lambda: None) -> Learnt:
+    """A model from complete cases. `step` is called after each fold and after the last fit."""
+    baseline, students = Baseline.fit(cases, task, standard), len(np.unique(cases.student))
+    learnable = baseline.familiar(cases)
+    unfitted = classifier(method) if len(np.unique(cases.student[learnable])) >= FEWEST_STUDENTS else None
+    # The matrices are small, and BLAS's waiting threads would take the cores from the trees.
+    with threadpool_limits(1, "blas"):
+        trials, calibration = cross_validate(cases[learnable], task, unfitted, standard, step)
+        ensemble = None if unfitted is None else fit_ensemble(unfitted, *prepare(cases[learnable], task, standard))
+    step()
+    if ensemble is None:
+        outcome = "too_few" if learnable.any() else "nothing_to_learn"
+    else:
+        outcome = "model_wins" if beats_baseline(trials) else "baseline_wins"
+    report = Report(outcome, len(cases), students, measures(trials))
+    used = ensemble if outcome == "model_wins" else None
+    return Learnt(Model(task, method, report, baseline, used, calibration), trials, ensemble)
+
+
+def fold_count(cases: Cases) -> int:
+    return 3 if len(cases) >= _MANY_RECORDS else 5
+
+
+def folds_of(cases: Cases) -> Integers:
+    """Each case's fold. All of a student's years share one."""
+    students, place = np.unique(cases.student, return_inverse=True)
+    return np.random.default_rng(0).permutation(len(students))[place] % fold_count(cases)
+
+
+def trial_cases(cases: Cases, task: str) -> dict[str, Cases]:
+    """Complete cases with each trial's events hidden, less those that have no such event: their band is a formula."""
+    rng = np.random.default_rng(0)
+    hidden = {"next_year": slot_mask(*SLOTS)}
+    if task == "missing":
+        several = some_events(cases, rng.integers(2, 4, len(cases)), rng)
+        hidden = {"endurance": slot_mask("endurance"), "strength": slot_mask("strength"), "several": several}
+    asked = {trial: cases.hiding(slots) for trial, slots in hidden.items()}
+    return {trial: each[each.open().any(axis=1)] for trial, each in asked.items()}
+
+
+def cross_validate(
+    cases: Cases, task: str, unfitted: Any, standard: Standard, step: Callable[[], None]
+) -> tuple[dict[str, HeldOut], Floats]:
+    """Every trial's held-out predictions, and the calibration that they give. No classifier leaves the baselines."""
+    folds, sittings = folds_of(cases), []
+    for fold in np.unique(folds).tolist():
+        seen = cases[folds != fold]
+        baseline = Baseline.fit(seen, task, standard)
+        ensemble = None
+        if unfitted is not None:
+            ensemble = fit_ensemble(clone(unfitted), *prepare(seen[baseline.familiar(seen)], task, standard))
+        for trial, asked in trial_cases(cases[folds == fold], task).items():
+            sittings.append(_sit(trial, fold, asked, seen, baseline, ensemble, standard))
+        step()
+    sittings = [each for each in sittings if len(each.cases)]
+    # A fold is calibrated on the other folds' answers, so that its own bands decide nothing about it.
+    calibrations = {
+        fold: _calibration([each for each in sittings if each.fold != fold]) for fold in np.unique(folds).tolist()
+    }
+    by_trial = {trial: [each for each in sittings if each.trial == trial] for trial in TRIALS}
+    return {trial: _pooled(own, calibrations) for trial, own in by_trial.items() if own}, _calibration(sittings)
+
+
+def _sit(
+    trial: str, fold: int, asked: Cases, seen: Cases, baseline: Baseline, ensemble: Ensemble | None, standard: Standard
+) -> _Sitting:
+    asked = asked[baseline.familiar(asked)]
+    possible = reachable(asked, standard)
+    counts = np.bincount(seen.band, minlength=len(BANDS)) + 0.5
+    baselines = {
+        "baseline": baseline.probabilities(asked, standard, possible),
+        "commonest": np.tile(counts / counts.sum(), (len(asked), 1)),
+    }
+    answers = ensemble.answers(asked, standard, possible) if ensemble else None
+    return _Sitting(trial, fold, asked, baseline.borrows(asked), baselines, answers)
+
+
+def _calibration(sittings: list[_Sitting]) -> Floats:
+    evidence, reached = [], []
+    for each in sittings:
+        if each.answers:
+            evidence.append(each.answers.evidence)
+            reached.append((each.cases.band[:, None] > np.arange(len(BANDS) - 1))[in_doubt(each.answers.possible)])
+    return calibrate(np.concatenate(evidence), np.concatenate(reached)) if evidence else np.zeros(3)
+
+
+def _pooled(sittings: list[_Sitting], calibrations: dict[int, Floats]) -> HeldOut:
+    predicted = [
+        ({"model": each.answers.probabilities(calibrations[each.fold])} if each.answers else {}) | each.baselines
+        for each in sittings
+    ]
+    borrowed = np.concatenate([each.borrowed for each in sittings])
+    return HeldOut(
+        actual=np.concatenate([each.cases.band for each in sittings]),
+        student=np.concatenate([each.cases.student for each in sittings]),
+        sex=np.concatenate([each.cases.group // len(GRADES) for each in sittings]),
+        fold=np.concatenate([np.full(len(each.cases), each.fold) for each in sittings]),
+        probabilities={
+            name: softened(np.concatenate([each[name] for each in predicted]), borrowed) for name in predicted[0]
+        },
+    )
+
+
+def _last_year(cases: Cases) -> int:
+    return int(np.sort(cases.year)[int(len(cases) * (1 - _FORWARD_SHARE))])
+
+
+def _forward(past: Learnt, earlier: Cases, later: Cases, standard: Standard) -> HeldOut | None:
+    """The last year, as a model that was trained before it would have predicted it."""
+    asked = later.hiding(slot_mask(*SLOTS))
+    sitting = _sit("forward", 0, asked, earlier, past.model.baseline, past.ensemble, standard)
+    return _pooled([sitting], {0: past.model.calibration}) if len(sitting.cases) else None
+
+
+def _stepper(progress: Progress, steps: int) -> Callable[[], None]:
+    done = iter(range(1, steps + 1))
+    return lambda: progress(next(done, steps), max(steps, 1))

@@ -48,7 +48,7 @@ def pie(counts: pd.DataFrame, colours: Colours, lang: str, height: int = 270) ->
         for level, count in zip(parts["level"], parts["count"], strict=True)
     ]
     radius = "min(width, height) / 2"
-    legend = {"title": None, "orient": "right", "rowPadding": 10, "labelFontSize": 13, "labelLimit": 220}
+    legend = {"title": None, "orient": "right", "padding": 14, "rowPadding": 12, "labelFontSize": 13, "labelLimit": 220}
     ring = alt.Chart(parts).mark_arc(innerRadius={"expr": f"0.6 * {radius}"}, stroke="white", strokeWidth=1.5)
     ring = ring.encode(
         theta={"field": "count", "type": "quantitative", "stack": True},

@@ -42,7 +42,6 @@ _LOOK = {
     "legend": {
         "labelColor": INK,
         "labelFontSize": 12,
-        "layout": {"right": {"anchor": "middle"}},
         "offset": 8,
         "orient": "bottom",
         "symbolType": "square",

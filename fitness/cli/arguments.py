@@ -93,5 +93,7 @@ def parser(lang: str) -> argparse.ArgumentParser:
     _option(cards, lang, "--print", action="store_true")
     _option(cards, lang, "--official", action="store_true")
     command("report", "handouts:report", "REPORT.docx")
-    _option(command("fill", "handouts:fill", "FILLED.xlsx", first="template"), lang, "--overwrite", action="store_true")
+    fill = command("fill", "handouts:fill", "FILLED.xlsx", first="template")
+    _option(fill, lang, "--overwrite", action="store_true")
+    _option(fill, lang, "--problems", metavar="P.csv")
     return root

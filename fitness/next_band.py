@@ -1,8 +1,9 @@
 """The easiest way to the next band, solved exactly for a whole school at once.
 
-An improvement is measured as a share of the event's span: the distance from 60 to 100 points in the national table
-for that sex and grade. Its effort is that share squared, so that several small gains are easier than one large one,
-plus 0.02 for taking the event on at all, so that a small gap is not spread over six events.
+An improvement is measured in steps. In the national table for that sex and grade, the 60-point limit lies 20 steps
+below the 80-point limit and the 100-point limit 20 above it; beyond them, steps keep their size. An event's effort is
+its steps squared, so that several small gains are easier than one large one, plus 25 for taking it on at all, so that
+a small gap is not spread over six events.
 The targets are those of least total effort that reach the band. Height and weight are never among them.
 
 Choosing one limit for each event is a knapsack problem. A price on points gives every student a lower bound, and
@@ -24,8 +25,8 @@ from fitness.standard.tables import Standard, national
 
 Integers = NDArray[np.int64]
 
-_WHOLE_SPAN = 10**9  # the effort of improving by one span
-_ONE_MORE_EVENT = _WHOLE_SPAN // 50
+_ONE_STEP = 10**6  # efforts are whole millionths
+_ONE_MORE_EVENT = 25 * _ONE_STEP
 _NEVER = 1 << 50  # more than any real effort
 _STUDENTS_AT_A_TIME = 1000
 _PRICE_RANGE = (12.0, 28.0)  # powers of two, in effort for a hundredth of a point
@@ -73,7 +74,7 @@ class _Ladder(NamedTuple):
 
     item: str
     sign: int
-    span: int
+    marks: tuple[float, ...]  # the heights of the national limits for 60, 80 and 100 points
     heights: Integers  # rising
     worth: Integers  # below the first height, then at each
 
@@ -81,10 +82,14 @@ class _Ladder(NamedTuple):
         own = self.sign * MEASURES[self.item].thousandths(results)
         held = self.worth[np.searchsorted(self.heights, own, side="right")]
         gain = np.maximum(self.worth - held[:, None], 0)
-        share = (np.array([0, *self.heights]) - own[:, None]) / self.span
-        effort = np.where(gain > 0, np.ceil(share * share * _WHOLE_SPAN) + _ONE_MORE_EVENT, _NEVER).astype(np.int64)
+        steps = self._steps(np.array([0, *self.heights])) - self._steps(own)[:, None]
+        effort = np.where(gain > 0, np.ceil(steps * steps * _ONE_STEP) + _ONE_MORE_EVENT, _NEVER).astype(np.int64)
         effort[:, 0] = 0
         return _Options(effort, gain)
+
+    def _steps(self, heights: Integers) -> NDArray[np.float64]:
+        low, middle, high = self.marks
+        return 20 * (heights - middle) / np.where(heights < middle, middle - low, high - middle)
 
 
 def _ladder(item: str, group: int, standard: Standard) -> _Ladder:
@@ -98,8 +103,8 @@ def _ladder(item: str, group: int, standard: Standard) -> _Ladder:
     at = (item, np.full(len(heights), group), measure.sign * heights / THOUSANDTHS)
     worth = standard.weights[GROUPS[group]][item] * standard.points(*at) + 100 * standard.bonus(*at)
     published = dict(national().limits[key])
-    span = round(abs(published[100] - published[60]) * THOUSANDTHS)
-    return _Ladder(item, measure.sign, span, heights, np.array([0, *worth], dtype=np.int64))
+    marks = tuple(measure.sign * published[points] * THOUSANDTHS for points in (60, 80, 100))
+    return _Ladder(item, measure.sign, marks, heights, np.array([0, *worth], dtype=np.int64))
 
 
 class _Combinations(NamedTuple):

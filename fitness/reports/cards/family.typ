@@ -50,8 +50,8 @@
 #let results(card) = {
   let (words, before) = (card.words, if card.has_before { 1 } else { 0 })
   grid(
-    columns: (1fr, 13mm, 25mm, ..(17mm,) * before, 18mm, 47mm, 24mm),
-    rows: (8mm, 10.2mm),
+    columns: (1fr, 11mm, 23mm, ..(16mm,) * before, 19mm, 44mm, 22mm),
+    rows: (8mm, 11.6mm),
     align: (left + horizon, ..(center + horizon,) * (5 + before)),
     stroke: (_, y) => (bottom: if y == 0 { 0.9pt + navy } else { 0.5pt + rule }),
     ..(words.item, words.share, words.result, ..(words.last_year,) * before, words.points, words.chart, words.item_band).map(small),
@@ -130,11 +130,11 @@
       scale(card),
     )
   }
-  v(5mm)
+  v(6.5mm)
   block(card.said.join(if data.lang == "zh" { "" } else { " " }))
   v(5mm)
   if card.rows.len() > 0 { results(card) }
-  v(6mm)
+  v(8mm)
   next-step(card)
   place(bottom, block(width: 100%, {
     line(length: 100%, stroke: 0.5pt + rule)

@@ -20,6 +20,6 @@ def output_path(output: FilePath, suffixes: Sequence[str], inputs: Iterable[File
     return path
 
 
-def table_bytes(path: Path, sheet: Sheet) -> bytes:
-    """A table in the format that the path's ending names."""
-    return csv_bytes(sheet.table) if path.suffix.lower() == ".csv" else xlsx_bytes([sheet])
+def table_bytes(path: Path, sheet: Sheet, *more: Sheet) -> bytes:
+    """A table in the format that the path's ending names. Only a workbook has room for `more`."""
+    return csv_bytes(sheet.table) if path.suffix.lower() == ".csv" else xlsx_bytes([sheet, *more])

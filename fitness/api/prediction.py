@@ -14,7 +14,7 @@ from fitness.prediction.cases import TASKS
 from fitness.prediction.forecast import forecast, items_named
 from fitness.prediction.model import METHODS, Model
 from fitness.prediction.saved import MODEL_SUFFIXES, model_bytes, open_model
-from fitness.reports.predictions import prediction_sheet, prediction_table
+from fitness.reports.predictions import prediction_sheets
 from fitness.results import Results
 
 
@@ -58,8 +58,8 @@ def write_predictions(
     results: Results, rows: pd.DataFrame, task: str, hid: bool, output: FilePath | None, lang: str
 ) -> pd.DataFrame:
     """A forecast as the table that `predict` returns, which is also written to `output`."""
-    table = prediction_table(results, rows, task, lang, hid)
+    sheets = prediction_sheets(results, rows, task, lang, hid)
     if output is not None:
         path = output_path(output, TABLE_SUFFIXES, results.inputs)
-        write_whole(path, table_bytes(path, prediction_sheet(table, lang)))
-    return table
+        write_whole(path, table_bytes(path, *sheets))
+    return sheets[0].table

@@ -6,7 +6,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from fitness.prediction.slots import SLOTS, Flags, Floats, Integers, counted, earnings, readings
+from fitness.language import Message
+from fitness.prediction.slots import FEWEST, SLOTS, Flags, Floats, Integers, counted, earnings, readings
 from fitness.records import groups_of
 from fitness.results import Results
 from fitness.standard.bands import BAND_FLOORS, hundredths_needed
@@ -140,3 +141,10 @@ def answered(results: Results, task: str) -> Cases:
         followed = pd.MultiIndex.from_arrays([earlier["student"], earlier["year"] + 1])
         scores = scores[pd.MultiIndex.from_frame(scores[["student", "year"]]).isin(followed)]
     return this_year(results, scores.index)
+
+
+def shortage_of(task: str, count: int) -> Message | None:
+    """Why that many answered cases give nothing at all. For `missing`, even none leaves the bands within reach."""
+    if task == "next-year" and count < FEWEST:
+        return Message("prediction.needs_two_years", count=count, fewest=FEWEST)
+    return None

@@ -52,7 +52,8 @@ def prepare(cases: Cases, task: str, standard: Standard) -> tuple[Estimator, Les
 
 def fit_ensemble(unfitted: Any, estimator: Estimator, questions: Lesson) -> Ensemble:
     grouping = {"groups": questions.student} if isinstance(unfitted, models.StackingClassifier) else {}
-    return Ensemble(estimator, unfitted.fit(questions.features, questions.reached, **grouping))
+    columns = np.flatnonzero(np.ptp(questions.features, axis=0))  # a constant teaches nothing, and slows the trees
+    return Ensemble(estimator, columns, unfitted.fit(questions.features[:, columns], questions.reached, **grouping))
 
 
 def calibrate(evidence: Floats, reached: Flags) -> Floats:

@@ -22,6 +22,7 @@ from fitness.standard.items import BODY, EVENT_SETS, SCORED
 GUESSED = ("model", "baseline", "borrowed")
 # Where a row's band comes from, or why it has none. The first four statuses have no points to start from.
 BASES = ("actual", "certain", *GUESSED, "unlike", "nothing_to_learn", "leaving", *STATUSES[:4])
+AT_RISK = 0.2  # the chance of failing from which a teacher should look at a student
 DECIMALS = 4
 
 
@@ -78,6 +79,13 @@ def forecast(results: Results, model: Model, hidden: Collection[str] = ()) -> pd
         scores.index, fill_value=0
     )
     return table
+
+
+def at_risk(rows: pd.DataFrame) -> pd.DataFrame:
+    """The forecast's students who may well fail, likeliest first. Those whose year is complete are no prediction."""
+    return rows[(rows["fail"] >= AT_RISK) & (rows["basis"] != "actual")].sort_values(
+        "fail", ascending=False, kind="stable"
+    )
 
 
 def _latest(scores: pd.DataFrame) -> pd.DataFrame:

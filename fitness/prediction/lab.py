@@ -12,7 +12,7 @@ from fitness.prediction.baseline import Baseline
 from fitness.prediction.cases import Cases, answered
 from fitness.prediction.ensembles import classifier
 from fitness.prediction.evaluation import HeldOut
-from fitness.prediction.model import METHODS
+from fitness.prediction.model import METHODS, Ensemble
 from fitness.prediction.questions import FEATURES
 from fitness.prediction.slots import SLOTS, Floats, items_of
 from fitness.prediction.training import FEWEST_STUDENTS, Learnt, cross_validate, train_model
@@ -38,7 +38,7 @@ _FEWEST_WATCHED = 10
 
 def compare(results: Results, task: str, progress: Progress = no_progress) -> dict[str, Learnt]:
     """Every method, trained and judged on the same folds."""
-    _learnable(results, task)
+    learnable(results, task)
     learnt = {}
     for place, method in enumerate(METHODS):
 
@@ -57,26 +57,33 @@ def reliability(held_out: HeldOut, predictor: str) -> pd.DataFrame:
     return table[table["count"] >= _FEWEST_IN_A_BIN].reset_index(drop=True)
 
 
-def importances(learnt: Learnt) -> pd.Series:
+def importances(ensemble: Ensemble) -> pd.Series:
     """Each feature's share of what the trees' splits gained, largest first."""
-    shares = learnt.ensemble.classifier.feature_importances_ if learnt.ensemble else 0.0
-    return pd.Series(shares, FEATURES).sort_values(ascending=False)
+    names = [FEATURES[column] for column in ensemble.columns]
+    return pd.Series(ensemble.classifier.feature_importances_, names).sort_values(ascending=False)
 
 
 def sweep(results: Results, task: str, method: str, setting: str, progress: Progress = no_progress) -> pd.DataFrame:
     """The headline trial's accuracy and log loss in each fold, for each of the setting's values in SWEEPS."""
-    cases, rows = _learnable(results, task), []
+    cases, rows = learnable(results, task), []
     for done, value in enumerate(SWEEPS[setting]):
         progress(done, len(SWEEPS[setting]))
         unfitted = classifier(method).set_params(**{setting: value})
         with threadpool_limits(1, "blas"):
-            held_out = next(iter(cross_validate(cases, task, unfitted, results.standard, lambda: None)[0].values()))
+            trials, _ = cross_validate(cases, task, unfitted, results.standard, lambda: None)
+        trial, held_out = next(iter(trials.items()))
         each = pd.DataFrame({"accuracy": held_out.hits("model"), "log_loss": held_out.losses("model")})
-        rows.append(each.groupby(pd.Series(held_out.fold + 1, name="fold")).mean().reset_index().assign(value=value))
+        rows.append(
+            each.groupby(pd.Series(held_out.fold + 1, name="fold"))
+            .mean()
+            .reset_index()
+            .assign(value=value, trial=trial)
+        )
     return pd.concat(rows, ignore_index=True)
 
 
-def _learnable(results: Results, task: str) -> Cases:
+def learnable(results: Results, task: str) -> Cases:
+    """The cases to experiment on. Too few for an ensemble are refused."""
     cases = answered(results, task)
     cases = cases[Baseline.fit(cases, task, results.standard).familiar(cases)]
     if (students := len(np.unique(cases.student))) < FEWEST_STUDENTS:

@@ -11,7 +11,7 @@ from fitness.prediction.estimate import Estimator
 from fitness.prediction.evaluation import Report
 from fitness.prediction.questions import MARGIN, Outlook
 from fitness.prediction.reach import band_probabilities, in_doubt
-from fitness.prediction.slots import Flags, Floats
+from fitness.prediction.slots import Flags, Floats, Integers
 from fitness.standard.bands import BANDS
 from fitness.standard.tables import Standard
 
@@ -39,6 +39,7 @@ class Answers(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Ensemble:
     estimator: Estimator
+    columns: Integers  # the features that the classifier reads
     classifier: Any  # one of the `models` package's, fitted or stored
 
     def answers(self, cases: Cases, standard: Standard, possible: Flags) -> Answers:
@@ -48,7 +49,8 @@ class Ensemble:
             rows, floors = np.nonzero(in_doubt(possible[start : start + _CASES_AT_A_TIME]))
             if len(rows):
                 features = Outlook(part, self.estimator, standard).features(rows, part.needs[rows, floors])
-                yes = self.classifier.predict_proba(features)[:, -1].clip(_SUREST_VOTE, 1 - _SUREST_VOTE)
+                yes = self.classifier.predict_proba(features[:, self.columns])[:, -1]
+                yes = yes.clip(_SUREST_VOTE, 1 - _SUREST_VOTE)
                 evidence.append(np.column_stack([np.log(yes / (1 - yes)), features[:, MARGIN]]))
         return Answers(possible, np.concatenate(evidence))
 

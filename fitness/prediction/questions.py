@@ -94,4 +94,4 @@ def _gaps(cases: Cases, rng: np.random.Generator) -> Flags:
     """Events to hide: mostly those that students really miss, and otherwise any."""
     usual = np.array([np.isin(SLOTS, names) for names in (["endurance"], ["strength"], ["endurance", "strength"], [])])
     gaps = usual[rng.choice(len(usual), len(cases), p=[*_USUAL_SHARE, 1 - sum(_USUAL_SHARE)])] & counted()[cases.group]
-    return np.where(gaps.any(axis=1)[:, None], gaps, some_events(cases, rng.geometric(0.4, len(cases)), rng))
+    return np.where(gaps.any(axis=1, keepdims=True), gaps, some_events(cases, rng.geometric(0.4, len(cases)), rng))

@@ -46,6 +46,7 @@ def model_bytes(model: Model) -> bytes:
         from models.storage import to_arrays  # loads numba, which a baseline can do without
 
         meta["classifier"], trees = to_arrays(model.ensemble.classifier)
+        meta["features"] = [FEATURES[column] for column in model.ensemble.columns]
         arrays |= trees | vars(model.ensemble.estimator)
     buffer = io.BytesIO()
     np.savez_compressed(buffer, meta=np.frombuffer(json.dumps(meta).encode(), np.uint8), **arrays)
@@ -89,21 +90,22 @@ def _model(meta: Any, arrays: Mapping[str, Any]) -> Model:
         own_grades=_numbers(arrays["own_grades"], len(GROUPS)) > 0,
         drift=float(_numbers(arrays["drift"], 1)[0]),
     )
-    ensemble = _ensemble(meta["classifier"], arrays) if report.predictor == "model" else None
+    ensemble = _ensemble(meta, arrays) if report.predictor == "model" else None
     return Model(task, _one_of(meta["method"], METHODS), report, baseline, ensemble, _numbers(arrays["calibration"], 3))
 
 
 def _ensemble(meta: Any, arrays: Mapping[str, Any]) -> Ensemble:
     from models.storage import from_arrays
 
-    classifier = from_arrays(meta, arrays)
-    _require(classifier.n_features_in_ == len(FEATURES))
+    classifier = from_arrays(meta["classifier"], arrays)
+    columns = np.array([FEATURES.index(name) for name in meta["features"]])
+    _require(classifier.n_features_in_ == len(columns))
     quantiles = _numbers(arrays["quantiles"], len(GROUPS) + 1, len(READINGS), len(KNOTS), gaps=True)
     gaps = np.isnan(quantiles)
     _require((gaps == gaps[:, :, :1]).all())
     covariances = _numbers(arrays["covariances"], len(COHORTS), WIDTH, WIDTH)
     _require(np.allclose(covariances, covariances.transpose(0, 2, 1)) and np.linalg.eigvalsh(covariances).min() > 0.01)
-    return Ensemble(Estimator(quantiles, covariances), classifier)
+    return Ensemble(Estimator(quantiles, covariances), columns, classifier)
 
 
 def _report(meta: Any) -> Report:

@@ -8,15 +8,15 @@ from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
 from fitness.files import Progress, no_progress
-from fitness.language import refusal
+from fitness.language import UnusableInputError
 from fitness.prediction.baseline import Baseline
-from fitness.prediction.cases import Cases, answered, slot_mask
+from fitness.prediction.cases import Cases, answered, shortage_of, slot_mask
 from fitness.prediction.ensembles import calibrate, classifier, fit_ensemble, prepare
 from fitness.prediction.evaluation import TRIALS, HeldOut, Report, beats_baseline, measures
 from fitness.prediction.model import Answers, Ensemble, Model, softened
 from fitness.prediction.questions import some_events
 from fitness.prediction.reach import in_doubt, reachable
-from fitness.prediction.slots import FEWEST, SLOTS, Flags, Floats, Integers
+from fitness.prediction.slots import SLOTS, Flags, Floats, Integers
 from fitness.results import Results
 from fitness.standard.bands import BANDS
 from fitness.standard.grades import GRADES
@@ -47,15 +47,15 @@ class _Sitting(NamedTuple):
 
 def train_model(results: Results, task: str, method: str, progress: Progress = no_progress) -> Learnt:
     cases = answered(results, task)
-    if task == "next-year" and len(cases) < FEWEST:
-        raise refusal("prediction.needs_two_years", count=len(cases), fewest=FEWEST)
-    last_year = _last_year(cases) if task == "next-year" else None
-    earlier = cases[:0] if last_year is None else cases[cases.year < last_year]
+    if shortage := shortage_of(task, len(cases)):
+        raise UnusableInputError(shortage)
+    is_earlier = cases.year < _last_year(cases) if task == "next-year" else np.zeros(len(cases), bool)
+    earlier = cases[is_earlier]
     step = _stepper(progress, sum(fold_count(part) + 1 for part in (cases, earlier) if len(part)))
     learnt = learn(cases, task, method, results.standard, step)
     if len(earlier):
         past = learn(earlier, task, method, results.standard, step)
-        if forward := _forward(past, earlier, cases[cases.year >= last_year], results.standard):
+        if forward := _forward(past, earlier, cases[~is_earlier], results.standard):
             learnt.trials["forward"] = forward
             learnt.model.report.measures.extend(measures({"forward": forward}))
     return learnt

@@ -5,6 +5,7 @@ import pandas as pd
 
 from fitness.language import Message, label, text, word
 from fitness.prediction.evaluation import EVERYONE, Measure
+from fitness.prediction.forecast import at_risk
 from fitness.prediction.model import Model
 from fitness.reports.spreadsheet import PERCENT, Sheet
 from fitness.reports.tables import identity_table
@@ -47,15 +48,22 @@ def possible_bands(forecast: pd.DataFrame, lang: str) -> pd.Categorical:
     return pd.Categorical.from_codes(forecast["possible"].to_numpy() - 1, names)
 
 
-def prediction_sheet(table: pd.DataFrame, lang: str) -> Sheet:
-    return Sheet(
-        text("prediction.sheet", lang),
-        table,
-        footer=text("prediction.not_results", lang),
-        band_columns=[heading(name, lang) for name in ("band", "actual") if heading(name, lang) in table],
-        number_formats={heading(band, lang): PERCENT for band in BANDS},
-        frozen_columns=2,
-    )
+def prediction_sheets(results: Results, forecast: pd.DataFrame, task: str, lang: str, hid: bool = False) -> list[Sheet]:
+    """Everyone in the input's order, then those at risk, if any are."""
+    table = prediction_table(results, forecast, task, lang, hid)
+    tables = {"sheet": table, "sheet_at_risk": table.iloc[forecast.index.get_indexer(at_risk(forecast).index)]}
+    return [
+        Sheet(
+            heading(name, lang),
+            own,
+            footer=text("prediction.not_results", lang),
+            band_columns=[heading(column, lang) for column in ("band", "actual")[: 1 + hid]],
+            number_formats={heading(band, lang): PERCENT for band in BANDS},
+            frozen_columns=2,
+        )
+        for name, own in tables.items()
+        if own is table or len(own)
+    ]
 
 
 def basis_counts(forecast: pd.DataFrame) -> Message:

@@ -1,0 +1,190 @@
+"""For the teacher: choose a question, and get the students at risk."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from fitness.api.prediction import train
+from fitness.dashboard.choices import page_toolbar, toolbar
+from fitness.dashboard.kept_models import Kept, choose_task, forget_model, keep_model, kept_model
+from fitness.dashboard.notices import act, show_notices
+from fitness.dashboard.visit import Visit
+from fitness.dashboard.widgets import download, empty_state, plain, progress_bar, table
+from fitness.language import Message, label, word
+from fitness.notation import class_text
+from fitness.prediction.cases import answered, shortage_of
+from fitness.prediction.forecast import AT_RISK, at_risk, forecast, items_named
+from fitness.prediction.model import Model
+from fitness.prediction.saved import model_bytes, read_model
+from fitness.prediction.slots import SLOT_OF
+from fitness.reports import predictions
+from fitness.reports.spreadsheet import xlsx_bytes
+from fitness.standard.bands import BAND_COLOURS
+
+_MOST_ROWS_IN_VIEW = 12
+
+
+def show(visit: Visit) -> None:
+    with page_toolbar(visit, "predict"):
+        task = choose_task(visit)
+        menu = st.popover(visit.text("prediction.keep"))
+    st.caption(plain(visit.text(f"prediction.about_{task}")))
+    show_notices(visit)
+    kept = kept_model(visit, task)
+    with menu:
+        _save_or_load(visit, kept)
+    # What was learnt from no records is worth nothing once there may be some.
+    if kept is None or (_changed(visit, kept) and kept.model.report.outcome == "nothing_to_learn"):
+        _offer_to_learn(visit, task)
+        return
+    notes = [predictions.verdict(kept.model)]
+    notes += [Message("prediction.from_file", file=kept.file)] * bool(kept.file)
+    notes += [Message("prediction.changed")] * _changed(visit, kept)
+    st.info(plain(" ".join(map(visit.masked, notes))))
+    _students(visit, kept.model)
+
+
+def _changed(visit: Visit, kept: Kept) -> bool:
+    return not kept.file and kept.revision != visit.season.revision
+
+
+def _offer_to_learn(visit: Visit, task: str) -> None:
+    """From everyone, whatever the filters: one class is predicted best by the whole school."""
+    results = visit.season.results
+    count = visit.cached(("answered", task), lambda: len(answered(results, task)), filtered=False)
+    if shortage := shortage_of(task, count):
+        empty_state(shortage.text(visit.lang))
+        return
+    if count:
+        st.write(plain(visit.text("prediction.will_learn", count=count)))
+    again = st.session_state.pop("learn_again", False)
+    if not count or again or st.button(visit.text("prediction.start"), type="primary"):
+        with progress_bar(visit.text("prediction.training")) as progress:
+            progress(0, 1)
+            keep_model(visit, train(results, task=task, progress=progress))
+        st.rerun()
+
+
+def _save_or_load(visit: Visit, kept: Kept | None) -> None:
+    if kept:
+        model = kept.model
+        download(visit, visit.text("prediction.save"), f"model-{model.task}.npz", lambda: model_bytes(model))
+        st.caption(plain(visit.text("prediction.saved_holds")))
+        st.button(visit.text("prediction.again"), on_click=act, args=(_learn_again, visit, model.task))
+    key = f"model_file {st.session_state.get('models_loaded', 0)}"
+    st.file_uploader(visit.text("prediction.load"), key=key, on_change=act, args=(_load, visit, key))
+
+
+def _learn_again(visit: Visit, task: str) -> None:
+    forget_model(visit, task)
+    st.session_state["learn_again"] = True
+
+
+def _load(visit: Visit, key: str) -> None:
+    st.session_state["models_loaded"] = st.session_state.get("models_loaded", 0) + 1  # a new key empties the uploader
+    if upload := st.session_state[key]:
+        model = read_model(upload.getvalue(), upload.name)
+        keep_model(visit, model, upload.name)
+        st.session_state["task"] = model.task
+
+
+def _students(visit: Visit, model: Model) -> None:
+    lang, results = visit.lang, visit.results
+    with toolbar():
+        tabs = st.container(width="stretch")
+        hidden = _choose_hidden(visit) if model.task == "missing" else ()
+        rows = visit.cached(("forecast", model, hidden), lambda: forecast(results, model, items_named(hidden)))
+
+        def workbook() -> bytes:
+            return xlsx_bytes(predictions.prediction_sheets(results, rows, model.task, lang, bool(hidden)))
+
+        name = visit.text(f"prediction.file_{model.task}") + ".xlsx"
+        download(visit, visit.text("prediction.download"), name, workbook, type="primary")
+    open_rows = rows[rows["basis"] != "actual"]
+    lists = {
+        "at_risk": at_risk(rows),
+        "predicted": open_rows[open_rows["band"].notna()],
+        "others": open_rows[open_rows["band"].isna()],
+    }
+    if lists["predicted"].empty and not open_rows["possible"].any() and model.task == "missing":
+        empty_state(visit.text("prediction.all_finished"))
+    if agreement := predictions.agreement(rows):
+        st.write(plain(agreement.text(lang)))
+    offered = {visit.text(f"prediction.list_{name}", count=len(own)): name for name, own in lists.items() if len(own)}
+    if offered:
+        caption, first = visit.text("prediction.listed"), next(iter(offered))
+        chosen = offered[
+            tabs.segmented_control(caption, list(offered), default=first, required=True, label_visibility="collapsed")
+        ]
+        _list(visit, lists[chosen], model.task, bool(hidden))
+        if len(lists["predicted"]) and (chosen == "at_risk" or lists["at_risk"].empty):
+            note = "at_risk_note" if chosen == "at_risk" else "nobody_at_risk"
+            st.caption(plain(visit.text(f"prediction.{note}", share=AT_RISK)))
+
+
+def _choose_hidden(visit: Visit) -> Sequence[str]:
+    complete = visit.results.scores["status"] == "complete"
+    slots = [
+        slot for item, slot in SLOT_OF.items() if (complete & visit.results.scores[f"{item}_points"].notna()).any()
+    ]
+    if not slots:
+        return ()
+
+    def shown(slot: str) -> str:
+        return visit.text("prediction.hide_item", item=word(slot)) if slot else visit.text("prediction.hide_nothing")
+
+    options = ["", *sorted(dict.fromkeys(slots), key=lambda slot: slot != "endurance")]
+    slot = st.selectbox(
+        visit.text("prediction.hide"), options, format_func=shown, width=270, label_visibility="collapsed"
+    )
+    return (slot,) if slot else ()
+
+
+def _list(visit: Visit, rows: pd.DataFrame, task: str, hid: bool) -> None:
+    shown = _short_table(visit, rows, task, hid)
+    risk = st.column_config.ProgressColumn(
+        format="%d%%", min_value=0, max_value=100, color=BAND_COLOURS["fail"], width=130
+    )
+    height = 38 + 35 * min(len(shown), _MOST_ROWS_IN_VIEW)
+    table(visit, shown, column_config={visit.text("prediction.risk"): risk}, height=height)
+
+
+def _short_table(visit: Visit, rows: pd.DataFrame, task: str, hid: bool) -> pd.DataFrame:
+    """The columns that a teacher reads on screen, less those with nothing in them. The download has the rest."""
+    lang, scores = visit.lang, visit.results.everyone.loc[rows.index]
+    full = predictions.prediction_table(visit.results, rows, task, lang, hid).set_axis(rows.index)
+
+    def column(name: str) -> pd.Series:
+        return full.get(predictions.heading(name, lang), pd.Series(index=rows.index, dtype="str"))
+
+    band, guessed = column("band").astype("str"), rows["band"].notna()
+    for basis, key in {"certain": "certain_band", "borrowed": "less_sure_band"}.items():
+        band = band.mask(
+            rows["basis"] == basis, band.map(lambda name, key=key: visit.text(f"prediction.{key}", band=name))
+        )
+    nameless = (scores["name"] == "") & (scores["student_id"] == "")
+    percent = (100 * rows["fail"]).round()
+    own = {
+        "band": band,
+        "actual": column("actual"),
+        # Only what is certain reads 0% or 100%.
+        "risk": percent.where(rows["fail"].isin([0, 1]), percent.clip(1, 99)),
+        "why_not": column("basis").where(~guessed & (rows["basis"] != "nothing_to_learn")),
+        "possible": column("possible").where(~guessed),
+        "known": column("known"),
+        "grounds": column("grounds"),
+    }
+    who = {
+        visit.text("prediction.row"): pd.Series(rows.index + 1, rows.index).where(nameless),
+        **{label(name, lang): scores[name] for name in ("name", "student_id")},
+        label("class_name", lang): [
+            class_text(*each, lang) for each in zip(scores["grade"], scores["class_name"], strict=True)
+        ],
+        label("sex", lang): full[label("sex", lang)],
+        label("year", lang): scores["year"]
+        .astype("str")
+        .where(scores["year"].notna() & (scores["year"].nunique() > 1)),
+    }
+    shown = pd.DataFrame(who | {predictions.heading(name, lang): each for name, each in own.items()})
+    return shown.loc[:, (shown.notna() & (shown != "")).any()]

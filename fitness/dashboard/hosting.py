@@ -49,12 +49,18 @@ def current_workspace() -> Workspace:
 
 def open_sample() -> None:
     st.session_state["in_sample"] = True
-    set_filters({"year": [int(current_workspace().season().results.everyone["year"].max())]})
+    set_filters({})
 
 
 def leave_sample() -> None:
     st.session_state["in_sample"] = False
     set_filters({})
+
+
+def forget_session() -> None:
+    """After delete-all, nothing typed or uploaded in this tab stays in memory either."""
+    for key in set(st.session_state) - {"lang", "hide_names", "page", "in_sample", "private_False"}:
+        del st.session_state[key]
 
 
 def _workspace(sample: bool) -> Workspace:

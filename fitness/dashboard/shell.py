@@ -19,16 +19,18 @@ from fitness.language import DEFAULT_LANGUAGE, LANGUAGES, UnusableInputError, te
 # In the order of a teacher's work. Each is a module of `views`, a URL, and `page_<name>` in dashboard.toml.
 PAGES = (
     "files",
+    "check",
     "overview",
     "bmi",
     "events",
     "statistics",
     "years",
-    # predict, lab
+    "predict",
+    "lab",
     "settings",
 )
 # The other pages are shown only when the filters keep at least one student.
-_WITHOUT_STUDENTS = ("files", "check", "settings")
+_WITHOUT_STUDENTS = ("files", "settings")
 
 
 def show() -> None:
@@ -38,22 +40,22 @@ def show() -> None:
         lang = state["lang"]
         st.set_page_config(text("dashboard.title", lang), "🏃", "wide", 240)
         st.html(f"<style>{_style(lang)}</style>")
+        visit = _sidebar(lang)
         state["pages"] = {
-            name: st.Page(partial(_page, name), title=text(f"dashboard.page_{name}", lang), url_path=name)
+            name: st.Page(partial(_page, name, visit), title=text(f"dashboard.page_{name}", lang), url_path=name)
             for name in PAGES
         }
         st.navigation(list(state["pages"].values()), position="top").run()
 
 
-def _page(name: str) -> None:
+def _page(name: str, visit: Visit) -> None:
     if st.session_state.get("page") != name:
         st.session_state["page"] = name
         forget_notices()
-    visit = _sidebar(st.session_state["lang"])
     # The address keeps the sample open through a reload.
     if visit.in_sample != ("sample" in st.query_params):
         st.query_params.from_dict({"sample": "1"} if visit.in_sample else {})
-    if name in _WITHOUT_STUDENTS or len(visit.results.scores):
+    if name in _WITHOUT_STUDENTS or len(visit.results.scores) or (name == "check" and visit.season.set_aside):
         import_module(f"fitness.dashboard.views.{name}").show(visit)
     else:
         heading(visit.text(f"dashboard.page_{name}"))

@@ -4,7 +4,7 @@ import logging
 import mimetypes
 import re
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -47,6 +47,15 @@ def empty_state(message: str) -> None:
 def page_link(page: str, caption: str) -> None:
     """To one of shell.PAGES."""
     st.page_link(st.session_state["pages"][page], label=plain(caption), icon=":material/arrow_forward:")
+
+
+def tabs(visit: Visit, parts: Mapping[str, Callable[[Visit], None]]) -> None:
+    """A tab for each key of dashboard.toml. Only the open one is worked out."""
+    names = [visit.text(f"dashboard.{name}") for name in parts]
+    for tab, part in zip(st.tabs(names, key=" ".join(names), on_change="rerun"), parts.values(), strict=True):
+        if tab.open:
+            with tab:
+                part(visit)
 
 
 def table(visit: Visit, rows: pd.DataFrame, **options: Any) -> Any:

@@ -39,7 +39,8 @@ def recalled(options: Options, questions: Sequence[Question], remembered: Mappin
             )
             # A unit is recalled only once this file's own figures have raised the doubt.
             maps |= {letter: answer.partition(":")[0] for letter, answer in remembered["maps"].items()}
-        elif question.option == "map" and (answer := remembered["maps"].get(_letter(question.column))):
+        elif question.option == "map":
+            answer = remembered["maps"].get(_letter(question.column))
             if answer in (*question.choices, "ignore"):
                 maps[question.column] = answer
     return replace(options, maps={**maps, **options.maps})

@@ -72,12 +72,12 @@ class Season:
 
 
 def own_limits(source: Source, grades: Sequence[str]) -> dict[TableKey, Rows]:
-    """What a school's table changes for these grades, and for no others."""
+    """What a school's table changes for these grades, and for no others. With no grades, for those that it names."""
     return {
         key: rows
-        for grade in grades
-        for key, rows in read_own_table(source, [grade]).limits.items()
-        if key[2] == grade and rows is not national().limits.get(key)
+        for wanted in [[grade] for grade in grades] or [[]]
+        for key, rows in read_own_table(source, wanted).limits.items()
+        if (not wanted or key[2] in wanted) and rows is not national().limits.get(key)
     }
 
 

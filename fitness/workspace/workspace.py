@@ -13,17 +13,15 @@ from fitness.language import Message, UnusableInputError, refusal, word
 from fitness.notation import result_text
 from fitness.sheets.context import read_answer
 from fitness.sheets.grid import Grid, load_grids
-from fitness.sheets.own_table import read_own_table
 from fitness.sheets.parsed import ParsedFile
 from fitness.sheets.reading import CONTEXT, Cell, Options, Source
 from fitness.sheets.resolve import is_in_range, out_of_range
 from fitness.sheets.values import read_entry
 from fitness.standard.grades import GRADES
 from fitness.standard.items import MEASURES
-from fitness.standard.tables import national
 from fitness.workspace.corrections import Change, Entry
 from fitness.workspace.layouts import inherited, layout_of, recalled, worth_remembering
-from fitness.workspace.season import Deriver, Season, StoredFile, answers_json
+from fitness.workspace.season import Deriver, Season, StoredFile, answers_json, own_limits
 from fitness.workspace.store import Store
 
 _NO_ANSWERS = answers_json(Options())
@@ -67,7 +65,7 @@ class Workspace:
             namesakes = [each for each in files.values() if source.name in (each.name, each.name.rpartition(" #")[0])]
             if any(each.digest == digest for each in namesakes):
                 return Message("workspace.already_there", file=source.name)
-            name = next(each for n in count(1) if (each := source.name + f" #{n}" * (n > 1)) not in files)
+            name = _free_name(source.name, files)
             file = StoredFile(name, digest, "", _NO_ANSWERS, False, "")
             parsed = self._deriver.parse(file, source.content)
             rivals = [each.name for each in namesakes if not each.rival and self._may_be_version(parsed, each)]
@@ -185,23 +183,23 @@ class Workspace:
 
     # Scoring
 
-    def add_table(self, source: Source, grades: Collection[str]) -> None:
-        """A school's own table, for the grades that it names or else for `grades`, and never for others later."""
-        try:
-            limits = read_own_table(source, grades).limits
-            scored = {key[2] for key, rows in limits.items() if rows is not national().limits.get(key)}
-        except UnusableInputError as error:
-            if error.message.key != "sheets.table_grades":
-                raise
-            scored = {grade for grade in grades if read_own_table(source, [grade])}
-        if not scored:
+    def add_table(self, source: Source, chosen: Sequence[str], present: Sequence[str]) -> None:
+        """A school's own table. Its grades are fixed now, so that it never spreads to grades imported later.
+
+        They are those `chosen`; else those that it names; else the one grade `present`.
+        """
+        if chosen:
+            limits = own_limits(source, chosen)
+        else:
+            limits = own_limits(source, [])
+            limits = limits or (own_limits(source, present) if len(present) == 1 else {})
+        if not (scored := {grade for _, _, grade in limits}):
             raise refusal("workspace.table_needs_grades", file=source.name)
         with self.store.change():
             for name, taken in self.season().own_tables.items():
                 if both := [word(grade) for grade in taken if grade in scored]:
                     raise refusal("workspace.table_taken", grades=both, file=name)
-            names = self.season().own_tables
-            name = next(each for n in count(1) if (each := source.name + f" #{n}" * (n > 1)) not in names)
+            name = _free_name(source.name, self.season().own_tables)
             in_order = json.dumps([grade for grade in GRADES if grade in scored])
             self.store.run("INSERT INTO own_tables VALUES (?, ?, ?)", name, in_order, source.content)
 
@@ -238,6 +236,10 @@ class Workspace:
             self.store.erase()
             self.memory.clear()
             self._deriver, self._season, self._grids = Deriver(self.store), None, {}
+
+
+def _free_name(wanted: str, taken: Collection[str]) -> str:
+    return next(name for n in count(1) if (name := wanted + f" #{n}" * (n > 1)) not in taken)
 
 
 def _digest(content: bytes) -> str:

@@ -45,13 +45,11 @@ COLUMNS: dict[str, tuple[Any, Any]] = {
 
 def make_records(columns: Mapping[str, Any] | pd.DataFrame) -> pd.DataFrame:
     """A table of records from some of its columns. Without `student`, every row is another student."""
-    given = pd.DataFrame(columns, copy=False).reset_index(drop=True)
-    if "student" not in given:
-        given["student"] = given.index
+    index = pd.RangeIndex(len(columns[next(iter(columns))]))
     typed = {}
     for name, (dtype, unknown) in COLUMNS.items():
-        column = given[name] if name in given else pd.Series(unknown, index=given.index, dtype=dtype)
-        typed[name] = column.astype(dtype)
+        values = columns.get(name, index if name == "student" else unknown)
+        typed[name] = pd.Series(getattr(values, "array", values), index=index, dtype=dtype, copy=False)
     return pd.DataFrame(typed, copy=False)
 
 

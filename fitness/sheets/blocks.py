@@ -7,9 +7,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from fitness.sheets.grid import Cells, cell_text
+from fitness.sheets.grid import Cells, cell_text, each_distinct
 from fitness.sheets.vocabulary import REMARK_FIELDS, RESULT_FIELDS, WHO_FIELDS, Meaning, meaning
 from fitness.standard.items import EVENT_SETS
 
@@ -19,7 +18,9 @@ Lookup = Callable[[str], Meaning]
 NAMING = (*WHO_FIELDS, "serial")
 _MOST_HEADER_ROWS = 3
 # A column with more different words than this holds names; the other columns will give its headers away.
-_MOST_WORDS = 60
+_MOST_WORDS = 30
+_HEADER_STARTS = tuple("姓学學身体體肺立跳坐引仰长長耐一性班185hwvspn")
+_FIRST_ROWS = 3
 _NUMERIC = re.compile(r"\s*[-+.]?\d(?!.*[年班级人])(?!.*(米|m)[跑×x*/(])")
 
 
@@ -98,23 +99,17 @@ def find_blocks(cells: Cells, lookup: Lookup, header_row: int | None = None, lon
 
 
 def _candidate_rows(cells: Cells, lookup: Lookup) -> list[int]:
-    hits = np.zeros(len(cells), dtype=bool)
-    hits[:10] = True
-    if len(cells) > 10:
-        for column in cells.T:
-            codes, distinct = pd.factorize(column, use_na_sentinel=False)
-            words = [
-                (code, cell)
-                for code, cell in enumerate(distinct.tolist())
-                if type(cell) is str and cell and not cell[-1].isdigit()
-            ]
-            # Names rarely start like a header, and looking each of them up would take longer than reading the sheet.
-            if len(words) > _MOST_WORDS or not words:
-                words = [(code, cell) for code, cell in words if cell[0] in "姓学身体肺"]
-            known = [code for code, cell in words[: 5 * _MOST_WORDS] if lookup(cell).field not in ("", *REMARK_FIELDS)]
-            if known:
-                hits |= np.isin(codes, known)
-    return np.flatnonzero(hits).tolist()
+    """The first few rows, and every later one in which some cell is a header's word."""
+    later = cells[_FIRST_ROWS:]
+    hits = np.zeros(len(later), dtype=bool)
+    for column in later.T:
+        words = [cell for cell in set(column.tolist()) if type(cell) is str and not cell[-1:].isdigit()]
+        # Names rarely start like a header, and looking each of them up would take longer than reading the sheet.
+        if len(words) > _MOST_WORDS:
+            words = [cell for cell in words if cell.lstrip("* ").lower().startswith(_HEADER_STARTS)]
+        if known := {cell for cell in words if lookup(cell).field not in ("", *REMARK_FIELDS)}:
+            hits |= each_distinct(column, known.__contains__, bool)
+    return [*range(min(_FIRST_ROWS, len(cells))), *(_FIRST_ROWS + np.flatnonzero(hits)).tolist()]
 
 
 def _is_header(row: Cells, lookup: Lookup, lone_event: bool) -> bool:

@@ -4,7 +4,7 @@ import datetime
 import re
 from dataclasses import replace
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import isfinite, nan
 from typing import Any
 
@@ -52,6 +52,7 @@ _SECONDS_FRACTION = re.compile(r"""(\d\d?) ?(["'秒s]) ?(\d\d?)"?""", re.ASCII)
 _METRES_CENTIMETRES = re.compile(r"(\d) ?(?:米|m) ?(\d\d?(?:\.\d)?) ?(cm|厘米|公分)?", re.ASCII)
 
 
+@cache
 def item_of(field: str) -> Item:
     """The item whose notation a field uses. A column for several events takes the range of them all."""
     members = [MEASURES[name] for name in EVENT_SETS.get(field, (field,))]

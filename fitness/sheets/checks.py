@@ -55,14 +55,14 @@ def doubtful_identities(reading: Reading, rows: Rows, first_rows: NDArray[np.int
     """Records that may be one child, or one number given to two. `first_rows` is each record's first row."""
     records = reading.records
     year = records["year"].to_numpy(dtype=np.int64, na_value=-1)
-    grade, name = records["grade"].array.codes.astype(np.int64), name_codes(rows["name"][first_rows])
+    grade, name = records["grade"].array.codes.astype(np.int64), name_codes(records["name"])
     period = together(year, np.where(year < 0, grade, -1))
-    in_class = together(period, grade, *(text_codes(rows[each][first_rows])[0] for each in ("school", "class_name")))
+    in_class = together(period, grade, *(text_codes(records[each])[0] for each in ("school", "class_name")))
     number = records["student_id"].factorize()[0]
     numbered = (records["student_id"] != "").to_numpy() & ~rows["rounded"][first_rows]
     national_number = numbered & (records["student_id"].str.len() > 3).to_numpy()
     # Two children of one name are common enough in a whole grade, and two numbers settle it there.
-    classed = (rows["class_name"][first_rows] != "") | ~numbered
+    classed = (records["class_name"] != "").to_numpy() | ~numbered
     checks = {
         "name_twice": ("name", together(in_class, name), (name >= 0) & classed),
         "number_twice": (

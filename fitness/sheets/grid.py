@@ -22,6 +22,8 @@ from fitness.sheets.xlsx_survey import survey
 Cells = NDArray[np.object_]
 Merged = tuple[tuple[int, int], tuple[int, int]]  # first and last (row, column)
 
+# Up to this many cells, a dict is quicker than a call to pandas.
+_FEW = 400
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -44,10 +46,24 @@ def cell_text(cell: Any) -> str:
     return str(cell)
 
 
-def each_distinct(cells: Cells, read: Callable[[Any], Any], dtype: DTypeLike = object) -> NDArray[Any]:
+def distinct(cells: NDArray[Any]) -> tuple[NDArray[np.intp], list[Any]]:
+    """The different values, and each cell's index among them."""
+    if len(cells) > _FEW:
+        codes, values = pd.factorize(cells)
+        # A NaN cell has the code -1, which finds it at the end.
+        return codes, [*values.tolist(), *[np.nan] * int(codes.min() < 0)]
+    seen: dict[Any, int] = {}
+    return np.array([seen.setdefault(cell, len(seen)) for cell in cells.tolist()], dtype=np.intp), list(seen)
+
+
+def each_distinct(cells: NDArray[Any], read: Callable[[Any], Any], dtype: DTypeLike = object) -> NDArray[Any]:
     """`read` of every cell, worked out once for each distinct value."""
-    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-    return np.fromiter(map(read, distinct), dtype=dtype, count=len(distinct))[codes]
+    sample = cells[:_FEW].tolist()
+    # Names and numbers hardly repeat, so looking for repeats would cost more than it saves.
+    if len(set(sample)) > 0.9 * len(sample):
+        return np.fromiter(map(read, cells.tolist()), dtype=dtype, count=len(cells))
+    codes, values = distinct(cells)
+    return np.fromiter(map(read, values), dtype=dtype, count=len(values))[codes]
 
 
 def load_grids(source: Source) -> list[Grid]:
@@ -76,7 +92,9 @@ def _xlsx_grids(source: Source) -> list[Grid]:
                 grids.append(Grid(about.name, _as_cells([]), hidden=True))
             elif about.typ == SheetTypeEnum.WorkSheet:
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=unseen[about.name].has_merges)
-                cells = _as_cells(sheet.to_python(skip_empty_area=False, preserve_errors=unseen[about.name].has_errors))
+                cells = _as_cells(
+                    sheet.to_python(skip_empty_area=False, preserve_errors=unseen[about.name].has_oddities)
+                )
                 merged = sheet.merged_cell_ranges if unseen[about.name].has_merges else []
                 grids.append(Grid(about.name, unseen[about.name].restore(cells), merged))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, KeyError, SyntaxError, RuntimeError) as error:
@@ -123,7 +141,7 @@ def _xls_cells(book: Any, sheet: Any) -> Cells:
                 elif kind == xlrd.XL_CELL_ERROR:
                     value = xlrd.error_text_from_code.get(value, "#N/A")
                 elif kind == xlrd.XL_CELL_BOOLEAN:
-                    value = bool(value)
+                    value = "TRUE" if value else "FALSE"
                 elif padded and kind == xlrd.XL_CELL_NUMBER and value.is_integer():
                     width = padded.get(sheet.cell_xf_index(row, column))
                     value = cell_text(value).zfill(width) if width else value

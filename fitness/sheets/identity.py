@@ -4,32 +4,34 @@
 Rows whose names differ are never one student. Everything here is whole-column arithmetic on codes, -1 for unknown.
 """
 
-from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from fitness.sheets.parsed import Rows
-from fitness.sheets.vocabulary import fold
 
 Codes = NDArray[np.int64]
 
 # Roll numbers run from 1 to about 45; no 学籍号 is that short, whatever its header says.
 _ROLL_DIGITS = 3
+_PADDING = "[ \t\n\u00a0\u3000\u200b\ufeff·•.]"
 
 
 def identify(rows: Rows) -> tuple[Codes, Codes]:
     """Each row's student and record, numbered in order of first appearance."""
     count = len(rows["place"])
-    both = np.concatenate([rows["national_id"], rows["student_id"]])
-    codes, numbers = text_codes(both, lambda text: text.upper().lstrip("0") or text)
-    national, local = np.where(rows["rounded"], _unless_rounded(codes, numbers), codes.reshape(2, count))
+    both = pd.Series(np.concatenate([rows["national_id"], rows["student_id"]]), dtype="str")
+    codes, numbers = text_codes(both.str.upper().str.lstrip("0"))
+    # On a row with a rounded number, the other number still counts if it is too short to have been rounded.
+    intact = np.append((numbers.str.len() <= 15) & ~numbers.str.contains("+", regex=False), False)
+    national, local = np.where(np.tile(rows["rounded"], 2) & ~intact[codes], -1, codes).reshape(2, count)
     given = np.concatenate([national[national >= 0], local[(local >= 0) & (local != national)]])
     if np.bincount(given).max(initial=0) <= 1 and (rows["link"] < 0).all():
         return np.arange(count), np.arange(count)
 
-    is_roll = np.array([len(number) <= _ROLL_DIGITS and number.isdecimal() for number in numbers] + [False])
+    is_roll = np.append((numbers.str.len() <= _ROLL_DIGITS) & numbers.str.isdecimal(), False)
     # Our own output repeats 学号 under 学籍号.
     demoted = is_roll[national] | (national == local)
     local, national = np.where(demoted & (local < 0), national, local), np.where(demoted, -1, national)
@@ -43,12 +45,6 @@ def identify(rows: Rows) -> tuple[Codes, Codes]:
     student = together(np.where(national >= 0, 3 * count + together(national, sole(together(national), name)), pupil))
     grade = sole(together(student, year), rows["grade"])
     return student, together(student, year, np.where(year < 0, grade, -1))
-
-
-def _unless_rounded(codes: Codes, numbers: list[str]) -> Codes:
-    """On a row with a rounded number, the other number still counts if it is too short to have been rounded."""
-    intact = np.array([len(number) <= 15 and "+" not in number for number in numbers] + [False])
-    return np.where(intact[codes], codes, -1).reshape(2, -1)
 
 
 def _pupils(rows: Rows, number: Codes, short: NDArray[np.bool_], given_name: Codes, year: Codes) -> Codes:
@@ -74,16 +70,15 @@ def _pupils(rows: Rows, number: Codes, short: NDArray[np.bool_], given_name: Cod
     return together(within_school, name, place, sex)
 
 
-def text_codes(texts: NDArray[np.object_], key: Callable[[str], str] = str) -> tuple[Codes, list[str]]:
-    """A code for each text by its `key`, -1 for an empty one, and the keys that the codes stand for."""
-    codes, distinct = pd.factorize(texts)
-    keyed, keys = pd.factorize(np.array([key(text) or None for text in distinct.tolist()], dtype=object))
-    return keyed[codes], keys.tolist()
+def text_codes(texts: Any) -> tuple[Codes, pd.Index]:
+    """A code for each text, -1 for an empty one, and the texts that the codes stand for."""
+    column = pd.Series(texts, dtype="str")
+    return column.where(column != "").factorize()
 
 
-def name_codes(names: NDArray[np.object_]) -> Codes:
+def name_codes(names: Any) -> Codes:
     """张 三 is 张三, however the name was padded."""
-    return text_codes(names, lambda name: name.lower() if name.isalnum() else fold(name).replace(" ", ""))[0]
+    return text_codes(pd.Series(names, dtype="str").str.replace(_PADDING, "", regex=True).str.lower())[0]
 
 
 def together(*columns: Codes) -> Codes:

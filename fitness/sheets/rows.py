@@ -1,5 +1,6 @@
 """Telling a block's students from its titles, notes, averages, examples and numbered empty rows."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,17 +76,17 @@ def classify_rows(body: Cells, headings: list[Heading]) -> RowKinds:
     return RowKinds(students, titles)
 
 
-def _anywhere(cells: Cells, columns: list[int], test: Any) -> Mask:
+def _anywhere(cells: Cells, columns: list[int], test: Callable[[Any], object]) -> Mask:
     found = np.zeros(len(cells), dtype=bool)
     for column in columns if len(cells) else ():
-        found |= each_distinct(cells[:, column], lambda cell: bool(test(cell)), bool)
+        found |= each_distinct(cells[:, column], test, bool)
     return found
 
 
 def _is_number(cell: Any) -> bool:
-    if isinstance(cell, str):
+    if type(cell) is str:
         return cell.isascii() and (cell[-1:].isdigit() or (cell[-2:-1].isdigit() and cell[-1].isalpha()))
-    return isinstance(cell, float | int)
+    return isinstance(cell, float)
 
 
 def _is_mark(cell: Any) -> bool:

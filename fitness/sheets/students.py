@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fitness.language import Message, word
 from fitness.sheets.blocks import Heading
 from fitness.sheets.context import GradeHint, counting_stage, read_answer, read_class, read_grade, read_sex, read_year
-from fitness.sheets.grid import Cells, cell_text, each_distinct
+from fitness.sheets.grid import Cells, cell_text, distinct, each_distinct
 from fitness.sheets.parsed import MARKS, UNKNOWN, ParsedFile, Rows, column_doubt, no_rows
 from fitness.sheets.reading import CONTEXT, Options, Problem, Question
 from fitness.sheets.table import Said, Table
@@ -156,14 +156,14 @@ class _StudentReader:
         return (grades >= 0) | (entries > 0)
 
     def _grade(self, heading: Heading, cells: Cells) -> None:
-        codes, distinct = pd.factorize(cells)
-        texts = [cell_text(cell) for cell in distinct]
+        codes, values = distinct(cells)
+        texts = [cell_text(cell) for cell in values]
         stage = counting_stage(texts, self.stage)
         self._coded("grade", heading, cells, ~self._take_hints([read_grade(text, stage) for text in texts], codes))
 
     def _class(self, heading: Heading, cells: Cells) -> None:
-        codes, distinct = pd.factorize(cells)
-        texts = [_plain_text(cell) for cell in distinct]
+        codes, values = distinct(cells)
+        texts = [_plain_text(cell) for cell in values]
         stage = counting_stage([text for text in texts if not text.isdecimal()], self.stage)
         classes = [read_class(text, stage) for text in texts]
         self.rows["class_name"] = np.array([name for name, _ in classes], dtype=object)[codes]
@@ -175,9 +175,9 @@ class _StudentReader:
 
     def _remark(self, heading: Heading, cells: Cells) -> None:
         field = heading.meaning.field
-        codes, distinct = pd.factorize(cells)
+        codes, values = distinct(cells)
         read = []
-        for text in map(cell_text, distinct):
+        for text in map(cell_text, values):
             marks, doubtful = marks_in(text)
             if field != "remark" and not _is_blank(text) and not marks & {"no", field}:
                 # In a column headed 免测, a yes gives the mark; any other words may be a reason for it or against it.

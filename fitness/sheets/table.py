@@ -50,7 +50,7 @@ class Table:
         return Cell(self.file, self.grid.sheet, int(self.rows[place]), column)
 
     def describe(self, heading: Heading, unit: str = "") -> ColumnReading:
-        samples = filter(None, map(cell_text, self.grid.cells[self.rows[:20], heading.column]))
+        samples = filter(None, map(cell_text, self.grid.cells[self.rows[:6], heading.column]))
         field = "" if heading.meaning.field == "outside" else heading.meaning.field
         return ColumnReading(self.grid.sheet, column_letter(heading.column), heading.text, field, unit, (*samples,)[:3])
 

@@ -1,14 +1,14 @@
 """A column of results. Bare numbers take the unit that the whole column supports; where none does, we ask."""
 
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from fitness.language import Message, refusal, word
 from fitness.sheets.cells import SCALES, Kind, item_of, read_cell
-from fitness.sheets.grid import Cells
+from fitness.sheets.grid import Cells, distinct
 from fitness.standard.items import BODY, EVENT_SETS, MEASURES, Item
 
 Numbers = NDArray[np.float64]
@@ -52,9 +52,9 @@ def units_for(field: str) -> tuple[str, ...]:
 
 def read_alone(cells: Cells, field: str) -> tuple[NDArray[np.int8], Numbers]:
     """Each cell's Kind and number, before the column is considered."""
-    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-    read = np.array([read_cell(cell, field) for cell in distinct], dtype=float).reshape(-1, 2)
-    return read[:, 0].astype(np.int8)[codes], read[:, 1][codes]
+    codes, values = distinct(cells)
+    read = np.fromiter(chain.from_iterable(map(read_cell, values, repeat(field))), dtype=float, count=2 * len(values))
+    return read[::2].astype(np.int8)[codes], read[1::2][codes]
 
 
 def read_column(cells: Cells, field: str, stated: str = "", answered: bool = False) -> Values:

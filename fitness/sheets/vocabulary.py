@@ -31,6 +31,7 @@ def fold(text: str) -> str:
     return " ".join(plain.replace("''", '"').split())
 
 
+@lru_cache(maxsize=8192)
 def squeeze(text: str) -> str:
     """Folded, and without the spacing, hyphens and stars that headers and marks are typed with."""
     tight = re.sub(r"(?<=[\d米m])\*(?=\d)", "x", fold(text).replace(" ", ""))

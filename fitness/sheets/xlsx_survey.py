@@ -24,20 +24,21 @@ UNSAVED_FORMULA = "=?"
 
 _ADDRESS = re.compile(rb' r="([A-Z]{1,3})(\d+)"')
 _UNSAVED = re.compile(rb"<f(?: [^>]*)?(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>")
+_BYTES_A_CELL = 35
 _HAS_CONTENT = rb'"[^>/]*><(?!/)'
 
 
 @dataclass
 class SheetSurvey:
     has_merges: bool = False
-    has_errors: bool = False
+    has_oddities: bool = False  # errors or booleans
     unsaved: list[tuple[int, int]] = field(default_factory=list)
     padded: list[tuple[int, int, int]] = field(default_factory=list)  # row, column, digits shown
 
     def restore(self, cells: NDArray[np.object_]) -> NDArray[np.object_]:
         """The cells, with what the cell reader did not see."""
-        if self.has_errors:
-            cells = np.frompyfunc(lambda cell: cell.value if isinstance(cell, CellError) else cell, 1, 1)(cells)
+        if self.has_oddities:
+            cells = np.frompyfunc(_as_shown, 1, 1)(cells)
         for row, column, digits in self.padded:
             if row < cells.shape[0] and column < cells.shape[1]:
                 value = cells[row, column]
@@ -51,6 +52,13 @@ class SheetSurvey:
             cells = np.pad(cells, more, constant_values="")
             cells[rows, columns] = UNSAVED_FORMULA
         return cells
+
+
+def _as_shown(cell: object) -> object:
+    """TRUE must not pass for the number 1."""
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return cell.value if isinstance(cell, CellError) else cell
 
 
 def survey(source: Source) -> dict[str, SheetSurvey]:
@@ -116,11 +124,11 @@ def _cell_before(xml: bytes, position: int) -> re.Match[bytes] | None:
 
 def _survey_sheet(pieces: Iterator[bytes], padding: dict[bytes, int], file: str, sheet: str) -> SheetSurvey:
     found = SheetSurvey()
-    filled, lowest, widest = 0, (b"A", b"1"), (b"Z", b"1")
+    size, lowest, widest = 0, (b"A", b"1"), (b"Z", b"1")
     for xml in pieces:
-        filled += xml.count(b"</c>")
-        found.has_merges |= b"<mergeCell " in xml
-        found.has_errors |= b' t="e"' in xml
+        size += len(xml)
+        found.has_merges |= b"<mergeCell " in xml[max(0, xml.rfind(b"</row>")) :]
+        found.has_oddities |= re.search(rb'="[be]"', xml) is not None
         if last := _cell_before(xml, max(0, xml.rfind(b"</v>"), xml.rfind(b"</is>"), xml.rfind(b"</f>"))):
             lowest = max(lowest, (last[1], last[2]), key=lambda address: int(address[1]))
         position = 0
@@ -130,7 +138,7 @@ def _survey_sheet(pieces: Iterator[bytes], padding: dict[bytes, int], file: str,
             end = xml.find(b"</row>", wider.end())
             row_end = _cell_before(xml, xml.rfind(b"</c>", wider.end(), len(xml) if end < 0 else end) + 1)
             position = max(wider.end(), row_end.start() if row_end else 0)
-        for formula in _UNSAVED.finditer(xml):
+        for formula in _UNSAVED.finditer(xml) if b"f" in xml else ():
             cell = _cell_before(xml, formula.start())
             # A formula of type "str" with an empty value was calculated, and gave "".
             if cell and not (b't="str"' in xml[cell.start() - 20 : formula.start()] and b"<v" in formula[0]):
@@ -141,9 +149,10 @@ def _survey_sheet(pieces: Iterator[bytes], padding: dict[bytes, int], file: str,
                 found.padded.append((int(row) - 1, column_number(letters.decode()), padding[style]))
 
     rows, columns = int(lowest[1]), column_number(widest[0].decode()) + 1
+    filled = size // _BYTES_A_CELL
     if rows * columns > max(MAX_SPARSE_AREA, 10 * filled):
         stray = widest if columns > 256 else lowest
         raise refusal("sheets.stray_cell", file=file, sheet=sheet, cell=b"".join(stray).decode())
-    if filled > MAX_CELLS:
+    if rows * columns > MAX_CELLS:
         raise refusal("sheets.too_many_cells", file=file, rows=MAX_ROWS, cells=MAX_CELLS)
     return found

@@ -1,14 +1,14 @@
 """What the explore pages let a teacher choose within the sidebar's filters. A choice holds from page to page."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
 
-from fitness.dashboard.charts.wording import group_name, term, value_name
+from fitness.dashboard.charts.wording import event_name, term, value_name
 from fitness.dashboard.visit import Visit
 from fitness.dashboard.widgets import plain
 from fitness.summary.groups import CLASS, split, varying
@@ -16,7 +16,7 @@ from fitness.summary.groups import CLASS, split, varying
 T = TypeVar("T")
 
 ROWS_A_PAGE = 24
-_MOST_BUTTONS = 6
+_MOST_BUTTONS = 7
 _ALL_YEARS = "all"
 _LEVELS = {"class_name": CLASS, "grade": ("grade",), "school": ("school",), "sex": ("sex",)}
 
@@ -26,12 +26,27 @@ class Students:
     """Some of the scores, with the words that say which."""
 
     scores: pd.DataFrame
-    who: str
+    words: Mapping[str, str]  # by field, so that one grade replaces the sidebar's list of grades
     sex: str | None = None
     grade: str | None = None
 
-    def narrowed(self, scores: pd.DataFrame, who: str, **known: Any) -> "Students":
-        return Students(scores, " · ".join(filter(None, (self.who, who))), **({"grade": self.grade} | known))
+    @classmethod
+    def filtered(cls, visit: Visit, scores: pd.DataFrame, **words: str) -> "Students":
+        """Named by `words` and by the sidebar's filters, which a download would otherwise not show."""
+        for field, values in visit.results.filters.items():
+            names = [value_name(field, value, visit.lang) for value in values]
+            key = "explore.names" if len(names) <= 3 else "explore.and_more"
+            words.setdefault(field, visit.text(key, names=names, first=names[0], count=len(names)))
+        return cls(scores, words)
+
+    @property
+    def who(self) -> str:
+        return " · ".join(filter(None, map(self.words.get, ("year", "school", "grade", "class_name", "sex"))))
+
+    def narrowed(self, scores: pd.DataFrame, field: str, value: Any, lang: str) -> "Students":
+        """To one grade or one sex."""
+        words = {**self.words, field: value_name(field, value, lang)}
+        return replace(self, scores=scores, words=words, **{field: value})
 
 
 def choose(visit: Visit, name: str, options: Sequence[T], shown: Callable[[T], str], default: T | None = None) -> T:
@@ -40,7 +55,7 @@ def choose(visit: Visit, name: str, options: Sequence[T], shown: Callable[[T], s
     The choice is kept apart from its widget, which comes and goes as the filters change the options.
     """
     remembered = st.session_state.setdefault("explore", {})
-    wanted = [each for each in (remembered.get(name, default), default) if each is not None or name in remembered]
+    wanted = (remembered.get(name, default), default)
     place = next((options.index(each) for each in wanted if each in options), 0)
     if len(options) > 1:
         names = [shown(option) for option in options]
@@ -85,10 +100,14 @@ def choose_year(visit: Visit) -> Students:
 
     year = choose(visit, "year", years + [_ALL_YEARS] * (len(years) > 1), shown, max(known, default=None))
     if year == _ALL_YEARS:
-        return Students(scores, visit.text("explore.years_pooled", years=[shown(each) for each in years]))
+        return Students.filtered(
+            visit, scores, year=visit.text("explore.years_pooled", years=[shown(each) for each in years])
+        )
     if year is None:
-        return Students(scores[scores["year"].isna()], shown(None) if known else "")
-    return Students(scores[scores["year"].isin([year])], visit.text("explore.school_year", year=year))
+        return Students.filtered(visit, scores[scores["year"].isna()], year=shown(None) if known else "")
+    return Students.filtered(
+        visit, scores[scores["year"].isin([year])], year=visit.text("explore.school_year", year=year)
+    )
 
 
 def choose_grade(visit: Visit, students: Students) -> Students:
@@ -96,16 +115,21 @@ def choose_grade(visit: Visit, students: Students) -> Students:
     grades = split(students.scores, "grade")
     shown = partial(value_name, "grade", lang=visit.lang)
     grade = choose(visit, "grade", list(grades), shown, max(grades, key=lambda each: len(grades[each])))
-    return students.narrowed(grades[grade], shown(grade), grade=grade)
+    return students.narrowed(grades[grade], "grade", grade, visit.lang)
 
 
-def each_sex(visit: Visit, students: Students) -> Iterator[Students]:
+def choose_measure(visit: Visit, name: str, held: Mapping[str, Collection[str]]) -> str:
+    """One of `measures_held`."""
+    return choose(visit, name, list(held), lambda measure: event_name(measure, held[measure], visit.lang))
+
+
+def each_sex(visit: Visit, students: Students, across: int = 2) -> Iterator[Students]:
     """Each sex in turn; what is drawn meanwhile goes into that sex's column."""
     sexes = split(students.scores, "sex")
-    columns = [column for _ in range(0, len(sexes), 2) for column in st.columns(min(len(sexes), 2))]
+    columns = [column for _ in range(0, len(sexes), across) for column in st.columns(min(len(sexes), across))]
     for column, (sex, scores) in zip(columns, sexes.items(), strict=False):
         with column:
-            yield students.narrowed(scores, group_name({"sex": sex}, visit.lang), sex=sex)
+            yield students.narrowed(scores, "sex", sex, visit.lang)
 
 
 def choose_level(visit: Visit, scores: pd.DataFrame, levels: Sequence[str] = tuple(_LEVELS)) -> list[str]:

@@ -90,9 +90,9 @@ def _edges(values: NDArray[np.int64], marks: list[int]) -> NDArray[np.int64]:
     last = max([int(near.max()), *marks])
     width = _width(last - first + 1, np.diff(marks), bars=float(np.clip(1.6 * len(values) ** 0.5, 14, 28)))
     marks = marks or [first // width * width]
-    edges = [np.arange(marks[0], first - width, -width), np.arange(marks[-1], last + width + 1, width)]
-    edges += [np.linspace(a, b, max(1, round((b - a) / width)) + 1).round() for a, b in pairwise(marks)]
-    return np.unique(np.concatenate(edges)).astype(np.int64)
+    outer = [np.arange(marks[0], first - width, -width), np.arange(marks[-1], last + width + 1, width)]
+    inner = [np.linspace(a, b, max(1, round((b - a) / width)) + 1).round() for a, b in pairwise(marks)]
+    return np.unique(np.concatenate([*outer, *inner])).astype(np.int64)
 
 
 def _width(span: int, gaps: NDArray[np.int64], bars: float) -> int:

@@ -1,5 +1,7 @@
 """Which results go into a summary, and which events a teacher has held."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -9,8 +11,12 @@ from fitness.standard.items import BODY, EVENT_SETS, EVENTS
 from fitness.standard.tables import Standard
 
 # The events as a teacher thinks of them: boys' and girls' counterparts are one, and the long run comes first.
-_PAIRED = {name: EVENT_SETS[name] for name in ("long_run", "strength")}
-EVENT_CHOICES = _PAIRED | {item: (item,) for item in EVENTS if not any(item in pair for pair in _PAIRED.values())}
+_PAIR_OF = {item: name for name in ("long_run", "strength") for item in EVENT_SETS[name]}
+EVENT_CHOICES = {
+    event: EVENT_SETS.get(event, (event,))
+    for event in ("long_run", "shuttle_50x8", *(_PAIR_OF.get(item, item) for item in EVENTS))
+}
+YEARLY_MEASURES = ("total", *EVENT_CHOICES, *BODY, "bmi")
 
 
 def counted_results(scores: pd.DataFrame, item: str) -> pd.Series:
@@ -36,16 +42,6 @@ def event_points(scores: pd.DataFrame, event: str) -> pd.Series:
     return pd.Series(np.fmax.reduce(columns), index=scores.index)
 
 
-def events_held(scores: pd.DataFrame) -> dict[str, pd.Index]:
-    """Those of EVENT_CHOICES that have results, each with the index of the records that have one."""
-    held = {}
-    for event, items in EVENT_CHOICES.items():
-        rows = pd.concat([shown_results(scores, item) for item in items]).index
-        if len(rows):
-            held[event] = rows
-    return held
-
-
 def items_of(event: str, scores: pd.DataFrame, standard: Standard, sex: str | None, grade: str | None) -> list[str]:
     """The items of an event that one sex in one grade is scored on; if either is unknown, those with results."""
     if sex is None or grade is None:
@@ -62,6 +58,6 @@ def measure_values(scores: pd.DataFrame, measure: str) -> dict[str, pd.Series]:
     return {item: values for item, values in found.items() if len(values)}
 
 
-def measures_held(scores: pd.DataFrame) -> list[str]:
-    """What can be followed from year to year in these scores."""
-    return [measure for measure in ("total", *EVENT_CHOICES, *BODY, "bmi") if measure_values(scores, measure)]
+def measures_held(scores: pd.DataFrame, measures: Iterable[str]) -> dict[str, dict[str, pd.Series]]:
+    """`measure_values` for those of `measures` that have any."""
+    return {measure: values for measure in measures if (values := measure_values(scores, measure))}

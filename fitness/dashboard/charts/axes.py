@@ -6,7 +6,7 @@ from typing import Any
 
 from fitness.dashboard.charts.wording import in_minutes, with_unit
 
-ROW_HEIGHT = 22
+_ROW_HEIGHT, _ROOMY_ROW_HEIGHT = 22, 34
 _MINUTES_SECONDS = "floor(datum.value / 60) + \"'\" + pad(datum.value % 60, 2, '0', 'left')"
 _TIME_STEPS = (1, 2, 5, 10, 15, 20, 30, 60, 120, 300)
 
@@ -35,6 +35,6 @@ def name_axis(field: str, names: Sequence[Any], **axis: Any) -> dict[str, Any]:
     return {"field": field, "type": "nominal", "scale": {"domain": list(names)}, "axis": settings}
 
 
-def rows_height(rows: int, around: int, least: int = 0) -> int:
+def rows_height(rows: int, around: int) -> int:
     """The height of a chart of named rows. `around` is what its title, axis and legend take."""
-    return max(least, around + rows * (ROW_HEIGHT if rows > 6 else 34))
+    return around + max(rows * _ROW_HEIGHT, min(rows, 5) * _ROOMY_ROW_HEIGHT)

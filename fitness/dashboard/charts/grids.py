@@ -7,15 +7,15 @@ import altair as alt
 import pandas as pd
 
 from fitness.dashboard.charts.axes import name_axis, rows_height
-from fitness.dashboard.charts.theme import INK
-from fitness.dashboard.charts.wording import fractions, group_names, short_name, term, tooltips
-from fitness.language import label
+from fitness.dashboard.charts.theme import INK, Layers
+from fitness.dashboard.charts.wording import fractions, group_names, short_name, term, tooltips, whole_percent
+from fitness.language import label, text
 from fitness.standard.bands import BAND_COLOURS, BANDS
 from fitness.standard.items import BODY, SCORED
 
 # One hue that darkens into the colour of a fail, so it reads without colour too.
 _WEAK_TO_STRONG = [BAND_COLOURS["fail"], "#EFA57A", "#FCEDE2", "#F5F7FA"]
-_DOWN, _LEVEL, _UP = "#9B3A64", "#F4F5F7", "#23786A"
+_DOWN_TO_UP = {"domain": [-1, 0, 1], "range": ["#9B3A64", "#F4F5F7", "#23786A"]}
 # Fixed, so that a shade means the same on every page of classes.
 _HEAT_STOPS = {"mean_points": [35, 58, 72, 82], "pass_rate": [30, 65, 88, 100]}
 
@@ -40,11 +40,11 @@ def _legend(title: str) -> dict[str, Any]:
     return {"title": title, "titleOrient": "left", "gradientThickness": 8, "gradientLength": 150, "labelFontSize": 10}
 
 
-def heat_map(points: pd.DataFrame, groups: pd.DataFrame, by: Sequence[str], measure: str, lang: str) -> alt.LayerChart:
+def heat_map(points: pd.DataFrame, groups: pd.DataFrame, by: Sequence[str], measure: str, lang: str) -> Layers:
     """`item_points` for the rows of `groups`, whose index is their `place`. Weak is dark, and the weakest is boxed."""
     names = pd.Series(group_names(groups, by, lang), index=groups.index)
-    items = [item for item in SCORED if item in set(points["item"])]
     points = points[points["place"].isin(groups.index)]
+    items = [item for item in SCORED if item in set(points["item"])]
     value = points[measure] * (100 if measure == "pass_rate" else 1)
     stops = _HEAT_STOPS[measure]
     cells = pd.DataFrame(
@@ -53,8 +53,7 @@ def heat_map(points: pd.DataFrame, groups: pd.DataFrame, by: Sequence[str], meas
             "column": [short_name(item, lang) for item in points["item"]],
             "item": [label(item, lang) for item in points["item"]],
             "value": value.round(1),
-            # Cut, not rounded: 59.6 must not read as a pass, nor 99.6% as everyone.
-            "label": [f"{int(each + 1e-9)}{'%' * (measure == 'pass_rate')}" for each in value],
+            "label": points[measure].map(whole_percent if measure == "pass_rate" else "{:.0f}".format),
             "dark": value < (stops[0] + stops[1]) / 2,
             "weakest": points["weakest"] & (measure == "mean_points"),
             "mean_points": [f"{each:.1f}" for each in points["mean_points"]],
@@ -72,13 +71,13 @@ def heat_map(points: pd.DataFrame, groups: pd.DataFrame, by: Sequence[str], meas
     return alt.layer(*layers, box.encode(**place), height=rows_height(len(names), 125))
 
 
-def correlation_grid(pairs: pd.DataFrame, lang: str) -> alt.LayerChart:
+def correlation_grid(pairs: pd.DataFrame, lang: str) -> Layers:
     def names(side: str) -> list[str]:
         return [short_name(item, lang) for item in (*BODY, *SCORED) if item in set(pairs[side])]
 
     cells = pd.DataFrame(
         {
-            "row": [short_name(item, lang).replace("\n", " " * (lang != "zh")) for item in pairs["item"]],
+            "row": [short_name(item, lang) for item in pairs["item"]],
             "column": [short_name(item, lang) for item in pairs["other"]],
             "item": [label(item, lang) for item in pairs["item"]],
             "other": [label(item, lang) for item in pairs["other"]],
@@ -88,18 +87,19 @@ def correlation_grid(pairs: pd.DataFrame, lang: str) -> alt.LayerChart:
             "count": pairs["count"],
         }
     )
+    one_line = f"replace(datum.label, '\\n', '{text('explore.word_gap', lang)}')"
     layers = _grid(
         cells,
-        {"domain": [-1, 0, 1], "range": [_DOWN, _LEVEL, _UP]},
+        _DOWN_TO_UP,
         _legend(term("correlation", lang)),
         x=name_axis("column", names("other"), labelFontSize=11),
-        y=name_axis("row", [name.replace("\n", " " * (lang != "zh")) for name in names("item")]),
+        y=name_axis("row", names("item"), labelExpr=one_line),
         tooltip=tooltips(lang, "item", "other", "count", label=term("correlation", lang)),
     )
     return alt.layer(*layers, height=140 + 30 * len(names("item")))
 
 
-def moves_grid(moves: pd.DataFrame, first: int, second: int, lang: str) -> alt.LayerChart:
+def moves_grid(moves: pd.DataFrame, first: int, second: int, lang: str) -> Layers:
     """Students by their band in one year and in the next: green for a rise, plum for a fall."""
     direction = moves["move"].map({"up": 1, "same": 0, "down": -1})
     value = direction * (moves["count"] / max(1, moves["count"][direction != 0].max())) ** 0.5
@@ -115,7 +115,7 @@ def moves_grid(moves: pd.DataFrame, first: int, second: int, lang: str) -> alt.L
     bands = [label(band, lang) for band in BANDS]
     layers = _grid(
         cells,
-        {"domain": [-1, 0, 1], "range": [_DOWN, _LEVEL, _UP]},
+        _DOWN_TO_UP,
         None,
         x=name_axis("after", bands, title=str(second)),
         y=name_axis("before", bands, title=str(first)),

@@ -7,11 +7,15 @@ import numpy as np
 import pandas as pd
 
 from fitness.dashboard.charts.axes import count_axis, name_axis, rows_height
-from fitness.dashboard.charts.theme import MUTED, colour_by, ink_on
-from fitness.dashboard.charts.wording import fractions, group_names, percent, term, tooltips
+from fitness.dashboard.charts.theme import MUTED, Layers, colour_by, ink_on
+from fitness.dashboard.charts.wording import fractions, group_names, percent, term, tooltips, whole_percent
 from fitness.language import text
 
 Colours = Mapping[str, str]  # a count's column → its colour
+
+# A wide block names its band too, for grey print; a narrow one has room for nothing.
+_ROOM = "(datum.end - datum.start) * width"
+_FITTING_LABEL = f"{_ROOM} > 120 ? datum.level + ' ' + datum.label : {_ROOM} > 24 ? datum.label : ''"
 
 
 def share_table(counts: pd.DataFrame, colours: Colours, kind: str) -> pd.DataFrame:
@@ -39,7 +43,7 @@ def _parts(counts: pd.DataFrame, colours: Colours, lang: str) -> pd.DataFrame:
     )
 
 
-def pie(counts: pd.DataFrame, colours: Colours, lang: str, height: int = 270) -> alt.LayerChart:
+def pie(counts: pd.DataFrame, colours: Colours, lang: str, height: int = 270) -> Layers:
     """A ring with the head count in its middle. The legend gives each band's count and share."""
     parts = _parts(counts, colours, lang)
     whole = int(parts["count"].sum())
@@ -67,7 +71,7 @@ def pie(counts: pd.DataFrame, colours: Colours, lang: str, height: int = 270) ->
     return alt.layer(ring, number, unit, height=height)
 
 
-def bars(counts: pd.DataFrame, colours: Colours, lang: str, height: int = 270) -> alt.LayerChart:
+def bars(counts: pd.DataFrame, colours: Colours, lang: str, height: int = 270) -> Layers:
     parts = _parts(counts, colours, lang)
     base = alt.Chart().encode(
         x=name_axis("level", parts["level"].tolist()),
@@ -78,19 +82,28 @@ def bars(counts: pd.DataFrame, colours: Colours, lang: str, height: int = 270) -
     return alt.layer(columns, base.mark_text(dy=-8).encode(text="count:Q"), data=parts, height=height)
 
 
-def stacked(
-    counts: pd.DataFrame, by: Sequence[str], colours: Colours, lang: str, least_height: int = 0
-) -> alt.LayerChart:
+def stacked_height(rows: int) -> int:
+    return rows_height(rows, 125)
+
+
+def stacked(counts: pd.DataFrame, by: Sequence[str], colours: Colours, lang: str, least_height: int = 0) -> Layers:
     """A bar of 100% for each row of counts, with its denominator at its end."""
     names, parts = group_names(counts, by, lang), _parts(counts, colours, lang)
     wholes = counts[list(colours)].sum(axis=1)
     parts["group"] = np.repeat(names, len(colours))
-    parts["label"] = [f"{share:.0%}" if not 0.995 <= share < 1 else ">99%" for share in parts["end"] - parts["start"]]
+    parts["label"] = [whole_percent(share) for share in parts["end"] - parts["start"]]
     shown = ["level", "count", "share"]
     if "left_out" in counts:
         parts["left_out"] = counts["left_out"].to_numpy().repeat(len(colours))
         shown.append("left_out")
-    axis = {"format": "%", "values": [0, 0.25, 0.5, 0.75, 1], "title": None, "orient": "top", "domain": False}
+    axis = {
+        "format": "%",
+        "values": [0, 0.25, 0.5, 0.75, 1],
+        "title": None,
+        "orient": "top",
+        "domain": False,
+        "grid": False,
+    }
     share = {"type": "quantitative", "scale": {"domain": [0, 1]}, "axis": axis | {"ticks": False, "minExtent": 34}}
     rows = name_axis("group", names)
     base = alt.Chart(parts[parts["count"] > 0]).encode(
@@ -99,13 +112,17 @@ def stacked(
     blocks = base.mark_bar(stroke="white", strokeWidth=0.5, height={"band": 1 if len(names) > 2 else 0.6}).encode(
         x={"field": "start", **share}, x2="end:Q", color=colour_by("level", lang, colours)
     )
-    labels = base.mark_text(fontSize=11).encode(
-        x={"field": "middle", **share},
-        text={"condition": {"test": "(datum.end - datum.start) * width > 24", "field": "label"}, "value": ""},
-        color={"field": "ink", "type": "nominal", "scale": None},
+    labels = (
+        base.transform_calculate(fitting=_FITTING_LABEL)
+        .mark_text(fontSize=11)
+        .encode(
+            x={"field": "middle", **share},
+            text="fitting:N",
+            color={"field": "ink", "type": "nominal", "scale": None},
+        )
     )
     ends = pd.DataFrame({"group": names, "of": [text("explore.of_students", lang, count=n) for n in wholes]})
     denominators = alt.Chart(ends).mark_text(x="width", align="left", dx=5, color=MUTED, fontSize=11)
     return alt.layer(
-        blocks, labels, denominators.encode(y=rows, text="of:N"), height=rows_height(len(names), 125, least_height)
+        blocks, labels, denominators.encode(y=rows, text="of:N"), height=max(stacked_height(len(names)), least_height)
     )

@@ -7,7 +7,7 @@ import altair as alt
 import pandas as pd
 
 from fitness.dashboard.charts.axes import count_axis, name_axis, result_axis, rows_height
-from fitness.dashboard.charts.theme import ACCENT, INK, MUTED, NEUTRAL, colour_by
+from fitness.dashboard.charts.theme import ACCENT, INK, MUTED, NEUTRAL, Layers, colour_by
 from fitness.dashboard.charts.wording import (
     NO_FIGURE,
     fractions,
@@ -50,7 +50,7 @@ def _levels(bands: pd.Series, lang: str) -> list[str]:
     return [NO_FIGURE if pd.isna(band) else label(band, lang) for band in bands]
 
 
-def histogram(bars: pd.DataFrame, item: str, limits: Sequence[Limit], lang: str) -> alt.LayerChart:
+def histogram(bars: pd.DataFrame, item: str, limits: Sequence[Limit], lang: str) -> Layers:
     # A count of 4 stands over the tick at 4, not between 4 and 5.
     shift = 0.5 if item in MEASURES and MEASURES[item].unit == "count" else 0
     drawn = bars[["start", "end"]] - shift
@@ -91,7 +91,7 @@ def histogram(bars: pd.DataFrame, item: str, limits: Sequence[Limit], lang: str)
     return alt.layer(columns, rules, labels, height=320)
 
 
-def points_bars(counts: pd.DataFrame, item: str, lang: str) -> alt.LayerChart:
+def points_bars(counts: pd.DataFrame, item: str, lang: str) -> Layers:
     drawn = counts[["points", "count"]].assign(
         level=_levels(counts["band"], lang),
         needed=[result_text(item, result) or NO_FIGURE for result in counts["result"]],
@@ -107,7 +107,7 @@ def points_bars(counts: pd.DataFrame, item: str, lang: str) -> alt.LayerChart:
     return alt.layer(columns, base.mark_text(dy=-7, fontSize=10).encode(text="label:N"), data=drawn, height=290)
 
 
-def box_plots(boxes: pd.DataFrame, by: Sequence[str], item: str, limits: Sequence[Limit], lang: str) -> alt.LayerChart:
+def box_plots(boxes: pd.DataFrame, by: Sequence[str], item: str, limits: Sequence[Limit], lang: str) -> Layers:
     names = group_names(boxes, by, lang)
     worded = with_figures(boxes, item, BOX_FIGURES)[["count", *BOX_FIGURES, "beyond"]]
     drawn = worded.assign(group=names, **{f"{name}_at": boxes[name] for name in BOX_FIGURES[1:]})
@@ -146,7 +146,7 @@ def body_texts(cells: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def height_against_weight(cells: pd.DataFrame, curves: pd.DataFrame, lang: str) -> alt.LayerChart:
+def height_against_weight(cells: pd.DataFrame, curves: pd.DataFrame, lang: str) -> Layers:
     """A dot for each square of `body_cells`, as large as its count, under the curves of the BMI limits."""
     drawn = body_texts(cells)[["height", "weight", "count"]].assign(
         x=cells["height"] + BODY_CELL / 2, y=cells["weight"] + BODY_CELL / 2, level=_levels(cells["bmi_grade"], lang)
@@ -154,9 +154,11 @@ def height_against_weight(cells: pd.DataFrame, curves: pd.DataFrame, lang: str) 
     x = result_axis("x", "height", drawn["x"].min() - 3, drawn["x"].max() + 3, lang)
     weights = pd.concat([drawn["y"], curves["weight"].astype(float)])
     y = result_axis("y", "weight", weights.min() - 3, weights.max() + 3, lang, ticks=6)
-    size = {"domain": [0, max(4, int(cells["count"].max()))], "range": [12, 170]}
+    most = max(4, int(cells["count"].max()))
+    # The more students, the smaller the dots, so that neighbours stay apart.
+    size = {"domain": [1, most], "range": [55, 140] if len(cells) < 60 else [22, 90] if len(cells) < 200 else [12, 60]}
     dots = alt.Chart(drawn.sort_values("count", ascending=False)).mark_circle(
-        opacity=0.9, stroke="white", strokeWidth=0.4
+        opacity=0.9, stroke=MUTED, strokeWidth=0.3
     )
     dots = dots.encode(
         x=x,

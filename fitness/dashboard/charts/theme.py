@@ -10,6 +10,8 @@ import pandas as pd
 from fitness.dashboard.charts.wording import term
 from fitness.standard.bands import BAND_COLOURS
 
+Layers = alt.LayerChart | alt.FacetChart  # what `alt.layer` returns
+
 INK, MUTED, GRID, ACCENT, NEUTRAL = "#1F2937", "#5B6573", "#E9EDF2", "#2F6690", "#AEB8C4"
 
 # The band colours are chosen against white, so the background is fixed whatever the page's theme.
@@ -23,6 +25,7 @@ _LOOK = {
         "color": INK,
         "fontSize": 16,
         "fontWeight": 600,
+        "limit": 430,  # a longer line would squeeze the chart
         "offset": 10,
         "subtitleColor": MUTED,
         "subtitleFontSize": 12,

@@ -6,13 +6,13 @@ import altair as alt
 import pandas as pd
 
 from fitness.dashboard.charts.axes import name_axis, result_axis
-from fitness.dashboard.charts.theme import ACCENT
+from fitness.dashboard.charts.theme import ACCENT, Layers
 from fitness.dashboard.charts.wording import term, tooltips, with_figures
 
 TREND_FIGURES = ("mean", "q1", "median", "q3")
 
 
-def trend(boxes: pd.DataFrame, steps: Sequence[str], item: str, lang: str) -> alt.LayerChart:
+def trend(boxes: pd.DataFrame, steps: Sequence[str], item: str, lang: str) -> Layers:
     """The mean at each of `steps`, which name the rows of `boxes`, over the range of the middle half."""
     worded = with_figures(boxes, item, TREND_FIGURES)[["count", *TREND_FIGURES]]
     drawn = worded.assign(step=list(steps), **{f"{name}_at": boxes[name] for name in ("mean", "q1", "q3")})

@@ -1,13 +1,13 @@
 """The words on charts and in their downloads."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import pandas as pd
 
 from fitness.language import catalogue, label, text
-from fitness.notation import class_text, result_text, unit_text
+from fitness.notation import result_text, unit_text
 from fitness.standard.items import MEASURES
 
 NO_FIGURE = "–"
@@ -51,6 +51,11 @@ def percent(part: float, whole: float) -> str:
     return f"{min(max(share, 0.1), 99.9) if 0 < part < whole else share:.1f}%"
 
 
+def whole_percent(share: float) -> str:
+    """For a label with little room."""
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
 def fractions(parts: Iterable[int], wholes: Iterable[int]) -> list[str]:
     """Rates with their denominators: 87.5% (35/40)."""
     return [f"{percent(part, whole)} ({part}/{whole})" for part, whole in zip(parts, wholes, strict=True)]
@@ -59,19 +64,21 @@ def fractions(parts: Iterable[int], wholes: Iterable[int]) -> list[str]:
 def value_name(field: str, value: Any, lang: str) -> str:
     """A school, year, grade, class or sex, known or not."""
     if pd.isna(value) or value == "":
-        return text("explore.not_stated", lang, field=term(field, lang).lower())
+        return text("explore.not_stated", lang, field=term(field, lang))
     if field == "sex":
         return text(f"explore.group_{value}", lang)
     return label(value, lang) if field in ("grade", "bmi_grade") else str(value)
 
 
+def event_name(event: str, items: Collection[str], lang: str) -> str:
+    """A pair of events of which only one was held goes by that one's name."""
+    return label(next(iter(items)) if len(items) == 1 else event, lang)
+
+
 def group_name(group: dict[str, Any], lang: str) -> str:
     """Some of school, year, grade, class and sex as one name."""
-    parts = {field: value_name(field, value, lang) for field, value in group.items()}
-    if group.get("class_name") and isinstance(group.get("grade"), str):
-        parts["class_name"] = class_text(group["grade"], group["class_name"], lang)
-        del parts["grade"]
-    return " ".join(parts.values()) or text("tables.all", lang)
+    parts = [value_name(field, value, lang) for field, value in group.items()]
+    return text("explore.name_separator", lang).join(parts) or text("tables.all", lang)
 
 
 def group_names(table: pd.DataFrame, by: Sequence[str], lang: str) -> list[str]:

@@ -67,8 +67,9 @@ def _comparisons(visit: Visit, students: Students) -> None:
     left, right = st.columns(2)
     by = ["grade", "sex"] if scores["grade"].nunique() <= 6 else ["grade"]
     table = counts.bmi_counts(scores, by)
+    height = max(270, shares.stacked_height(len(table)))
     with left:
-        chart = shares.stacked(table, by, BMI_COLOURS, lang, 270)
+        chart = shares.stacked(table, by, BMI_COLOURS, lang, height)
         show_chart(Figure(visit.text("explore.bmi_by_grade"), chart, readable(table, lang), students.who), lang)
     with right:
         if run is None:
@@ -79,6 +80,6 @@ def _comparisons(visit: Visit, students: Students) -> None:
             visit.text("explore.grade_mean", grade=word(grade), mean=mean)
             for grade, mean in table[["bmi_grade", "mean_points"]].dropna().itertuples(index=False)
         ]
-        chart = shares.stacked(table, ["bmi_grade"], BAND_COLOURS, lang, 270)
+        chart = shares.stacked(table, ["bmi_grade"], BAND_COLOURS, lang, height)
         title, note = visit.text("explore.bmi_and_run", run=word(run)), visit.text("explore.means_note", means=means)
         show_chart(Figure(title, chart, readable(table, lang), students.who, note), lang)

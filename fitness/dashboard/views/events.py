@@ -1,15 +1,17 @@
 """One event at a time, boys beside girls: its spread against the limits, its points, and the classes compared."""
 
-from functools import partial
+from dataclasses import replace
+
+import pandas as pd
 
 from fitness.dashboard.charts import shares, spreads
 from fitness.dashboard.charts.theme import Figure
-from fitness.dashboard.charts.wording import figures_to_download, readable, term
+from fitness.dashboard.charts.wording import event_name, figures_to_download, readable
 from fitness.dashboard.choices import (
     Students,
-    choose,
     choose_grade,
     choose_level,
+    choose_measure,
     choose_page,
     choose_year,
     each_sex,
@@ -26,17 +28,19 @@ from fitness.notation import result_text
 from fitness.standard.bands import BAND_COLOURS
 from fitness.standard.items import MEASURES
 from fitness.summary import counts, distributions, measures, statistics
+from fitness.summary.groups import split
 
 
 def show(visit: Visit) -> None:
     with page_toolbar(visit, "events"):
         students = choose_year(visit)
-        events = measures.events_held(students.scores)
+        events = measures.measures_held(students.scores, measures.EVENT_CHOICES)
         if events:
-            event = choose(visit, "item", list(events), partial(term, lang=visit.lang))
+            event = choose_measure(visit, "item", events)
             # Only the grades that have held the event are offered, but each with all its students.
-            held = students.scores["grade"].isin(students.scores["grade"][events[event]].unique())
-            grade = choose_grade(visit, students.narrowed(students.scores[held], ""))
+            grades = students.scores["grade"]
+            held = grades.isin(grades[pd.concat(events[event].values()).index].unique())
+            grade = choose_grade(visit, replace(students, scores=students.scores[held]))
     if not events:
         empty_state(visit.text("explore.no_events"))
         return
@@ -47,7 +51,7 @@ def show(visit: Visit) -> None:
         for item in _items(visit, group, event):
             _points(visit, group, item)
     _boxes(visit, grade, event)
-    _bands(visit, students, event)
+    _bands(visit, students, event, event_name(event, events[event], visit.lang))
 
 
 def _items(visit: Visit, group: Students, event: str) -> list[str]:
@@ -71,9 +75,11 @@ def _boxes(visit: Visit, grade: Students, event: str) -> None:
     lang = visit.lang
     with toolbar(visit.text("explore.classes_compared")):
         by = choose_level(visit, grade.scores, ("class_name", "school"))
-        rows = len(grade.scores[by].drop_duplicates())
+        # Boys and girls share the choice of rows, so it runs to the longer of their lists.
+        rows = max(len(scores[by].drop_duplicates()) for scores in split(grade.scores, "sex").values())
         by_median, page = weakest_first(visit, rows), choose_page(visit, rows)
-    for group in each_sex(visit, grade):
+    # A class named with its school needs the page's whole width.
+    for group in each_sex(visit, grade, across=1 if {"school", "class_name"} <= set(by) else 2):
         for item in _items(visit, group, event):
             table = statistics.boxes(group.scores, measures.shown_results(group.scores, item), by)
             if by_median:
@@ -87,11 +93,11 @@ def _boxes(visit: Visit, grade: Students, event: str) -> None:
             show_chart(Figure(title, chart, download, group.who, visit.text("explore.box_note")), lang)
 
 
-def _bands(visit: Visit, students: Students, event: str) -> None:
+def _bands(visit: Visit, students: Students, event: str, name: str) -> None:
     """Points compare across grades and sexes, as results do not."""
     table = counts.point_bands(students.scores, measures.event_points(students.scores, event), ["grade", "sex"])
     table = table[table["count"] > 0]
     if not table.empty:
         chart = shares.stacked(table, ["grade", "sex"], BAND_COLOURS, visit.lang)
-        title, note = visit.text("explore.event_bands", item=word(event)), visit.text("explore.own_table_note")
+        title, note = visit.text("explore.event_bands", item=name), visit.text("explore.own_table_note")
         show_chart(Figure(title, chart, readable(table, visit.lang), students.who, note), visit.lang)

@@ -28,7 +28,7 @@ from fitness.standard.bands import BAND_COLOURS
 from fitness.summary import counts, statistics
 from fitness.summary.groups import varying
 
-_TOP_HEIGHT = 250
+_LEAST_HEIGHT = 230
 _PROGRESS_COLOURS = {"recorded": ACCENT, "missing": GRID}
 
 
@@ -43,11 +43,17 @@ def show(visit: Visit) -> None:
     rated = scores["band"].notna().any()
     if not rated:
         empty_state(visit.text("explore.nobody_rated"))
+    progress = counts.item_progress(scores, visit.results.standard)
+    by_grade = rated and varying(scores, ["grade"])
+    height = max(_LEAST_HEIGHT, shares.stacked_height(scores["grade"].nunique() if by_grade else len(progress)))
     left, right = st.columns([5, 6])
     with left:
-        (_bands if rated else _progress)(visit, students)
+        if rated:
+            _bands(visit, students, height)
+        else:
+            _progress(visit, students, progress)
     with right:
-        (_grades if rated and varying(scores, ["grade"]) else _item_bands)(visit, students)
+        (_grades if by_grade else _item_bands)(visit, students, height)
     _comparison(visit, students, rated)
 
 
@@ -55,7 +61,7 @@ def _rates(visit: Visit, scores: pd.DataFrame) -> None:
     rates = counts.rate_fractions(scores)
     for column, (rate, (part, whole)) in zip(st.columns(len(rates)), rates.items(), strict=True):
         colour = BAND_COLOURS.get(rate.removesuffix("_rate"), MUTED)
-        detail = visit.text(f"explore.{rate}_of", part=part, whole=whole)
+        detail = visit.text(f"explore.{rate}_of" if whole else "explore.no_totals", part=part, whole=whole)
         column.html(_card(term(rate, visit.lang), percent(part, whole), detail, part / max(whole, 1), colour))
     left_out = counts.left_out(scores)
     reasons = [visit.text("explore.status_count", status=word(name), count=n) for name, n in left_out.items()]
@@ -79,33 +85,33 @@ background:linear-gradient(to right,{colour} {share:.1%},{GRID} 0)"></div>
 <div style="color:{MUTED};font-size:12px">{detail}</div></div>"""
 
 
-def _bands(visit: Visit, students: Students) -> None:
+def _bands(visit: Visit, students: Students, height: int) -> None:
     rates, lang = counts.rates(students.scores), visit.lang
-    chart = shares.pie(rates, BAND_COLOURS, lang, _TOP_HEIGHT)
+    chart = shares.pie(rates, BAND_COLOURS, lang, height)
     table = readable(shares.share_table(rates, BAND_COLOURS, "band"), lang)
     note = visit.text("explore.mean_total_note", mean=rates["mean_total"].iloc[0])
     show_chart(Figure(visit.text("explore.bands_title"), chart, table, students.who, note), lang)
 
 
-def _progress(visit: Visit, students: Students) -> None:
-    table, lang = counts.item_progress(students.scores, visit.results.standard), visit.lang
+def _progress(visit: Visit, students: Students, table: pd.DataFrame) -> None:
+    lang = visit.lang
     chart = shares.stacked(table, ["item"], _PROGRESS_COLOURS, lang)
     show_chart(Figure(visit.text("explore.progress_title"), chart, readable(table, lang), students.who), lang)
 
 
-def _grades(visit: Visit, students: Students) -> None:
+def _grades(visit: Visit, students: Students, height: int) -> None:
     table, lang = counts.rates(students.scores, ["grade"]), visit.lang
-    chart = shares.stacked(table, ["grade"], BAND_COLOURS, lang, _TOP_HEIGHT)
+    chart = shares.stacked(table, ["grade"], BAND_COLOURS, lang, height)
     title, note = visit.text("explore.bands_by_grade"), visit.text("explore.rated_note")
     show_chart(Figure(title, chart, readable(table, lang), students.who, note), lang, key="grades")
 
 
-def _item_bands(visit: Visit, students: Students) -> None:
+def _item_bands(visit: Visit, students: Students, height: int) -> None:
     table, lang = counts.item_bands(students.scores), visit.lang
     if table.empty:
         empty_state(visit.text("explore.no_events"))
         return
-    chart = shares.stacked(table, ["item"], BAND_COLOURS, lang, _TOP_HEIGHT)
+    chart = shares.stacked(table, ["item"], BAND_COLOURS, lang, height)
     show_chart(Figure(visit.text("explore.item_bands_title"), chart, readable(table, lang), students.who), lang)
 
 

@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from fitness.dashboard.charts import grids, shares, trends
 from fitness.dashboard.charts.theme import Figure
 from fitness.dashboard.charts.wording import figures_to_download, group_name, readable, term
-from fitness.dashboard.choices import Students, choose, choose_grade, each_sex, page_toolbar
+from fitness.dashboard.choices import Students, choose, choose_grade, choose_measure, each_sex, page_toolbar
 from fitness.dashboard.figures import show_chart
 from fitness.dashboard.visit import Visit
 from fitness.dashboard.widgets import empty_state, plain
@@ -35,7 +35,7 @@ def show(visit: Visit) -> None:
 
 
 def _choose_measure(visit: Visit, scores: pd.DataFrame) -> str:
-    return choose(visit, "measure", measures.measures_held(scores) or ["total"], partial(term, lang=visit.lang))
+    return choose_measure(visit, "measure", measures.measures_held(scores, measures.YEARLY_MEASURES) or {"total": {}})
 
 
 def _same_grade(visit: Visit, toolbar: DeltaGenerator, scores: pd.DataFrame) -> None:
@@ -44,7 +44,7 @@ def _same_grade(visit: Visit, toolbar: DeltaGenerator, scores: pd.DataFrame) -> 
         empty_state(visit.text("explore.one_year"))
         return
     with toolbar:
-        grade = choose_grade(visit, Students(dated, ""))
+        grade = choose_grade(visit, Students.filtered(visit, dated, year=""))
         measure = _choose_measure(visit, grade.scores)
     undated = len(scores) - len(dated)
     notes = [visit.text("explore.same_grade_note"), visit.text("explore.undated_note", count=undated) * bool(undated)]
@@ -84,7 +84,7 @@ def _same_students(visit: Visit, toolbar: DeltaGenerator) -> None:
         year, grade = choose(visit, "cohort_choice", options, shown, usual)
         records = years.history(scores[scores["year"].isin([year]) & (scores["grade"] == grade)], everyone)
         measure = _choose_measure(visit, records)
-    cohort = Students(records, shown((year, grade)))
+    cohort = Students.filtered(visit, records, year=shown((year, grade)), grade="")
     st.caption(plain(visit.text("explore.same_students_note")))
     for group in each_sex(visit, cohort):
         _trends(visit, group, measure, "year", same_students=True)
@@ -99,7 +99,7 @@ def _grades_side_by_side(visit: Visit, toolbar: DeltaGenerator) -> None:
     if scores["grade"].nunique() > 1:
         with toolbar:
             measure = _choose_measure(visit, scores)
-        for group in each_sex(visit, Students(scores, visit.text("explore.different_students"))):
+        for group in each_sex(visit, Students.filtered(visit, scores, grade=visit.text("explore.different_students"))):
             _trends(visit, group, measure, "grade", same_students=False)
 
 

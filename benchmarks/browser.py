@@ -82,6 +82,7 @@ class Tab:
         self.server, self.lang, self.rested = server, "zh", 0.0
         self.page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
         self.page.set_default_timeout(30_000)
+        self.page.add_init_script("addEventListener('click', () => window.clicked = Date.now() / 1000, true)")
         self.outside: list[str] = []
         self.page.route(lambda url: urlsplit(url).hostname != "127.0.0.1", self._refuse)
 
@@ -94,6 +95,10 @@ class Tab:
         if self.rested is None:
             raise TimeoutError("the page did not come to rest")
         return self
+
+    def last_click(self) -> float:
+        """When it reached the page: Playwright's search for the button is no part of a teacher's wait."""
+        return self.page.evaluate("window.clicked ?? 0")
 
     def open(self, page: str = "", sample: bool = False, lang: str = "zh") -> Self:
         self.lang = lang

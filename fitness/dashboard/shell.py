@@ -25,8 +25,10 @@ PAGES = (
     "events",
     "statistics",
     "years",
+    "student",
     "predict",
     "lab",
+    "handouts",
     "settings",
 )
 # The other pages are shown only when the filters keep at least one student.

@@ -154,7 +154,7 @@ class Uncorrected:
 
     @cached_property
     def _unscored(self) -> dict[tuple[int, str], list[str]]:
-        contents = defaultdict(list)
+        contents: dict[tuple[int, str], list[str]] = defaultdict(list)
         for problem in self.reading.problems:
             if problem.level == "not_scored":
                 contents[problem.record, problem.field] += problem.alternatives or [problem.content]
@@ -170,12 +170,24 @@ def in_force(placed: Sequence[Placed]) -> list[Correction]:
     ]
 
 
-def without_confirmed(reading: Reading, placed: Sequence[Placed]) -> Reading:
-    """A confirmed value keeps the cell that it came from; only its problem goes."""
-    confirmed = {
-        (record_at(reading, anchor), entry.change.field, entry.change.confirms)
-        for entry, state, anchor, _ in placed
-        if state == "in_force" and anchor and entry.change.confirms
+def without_settled(reading: Reading, placed: Sequence[Placed]) -> Reading:
+    """A confirmed value keeps the cell that it came from; only its problem goes.
+
+    So do the problems with the results of a student whom the teacher has excused, until that is lifted.
+    """
+    changes = [
+        (record_at(reading, each.anchor), each.entry.change)
+        for each in placed
+        if each.state == "in_force" and each.anchor
+    ]
+    confirmed = {(record, change.field, change.confirms) for record, change in changes}
+    excused = {
+        record for record, change in changes if change.field == "remark" and change.value and not change.confirms
     }
-    open_problems = [each for each in reading.problems if (each.record, each.field, each.cause.key) not in confirmed]
-    return replace(reading, problems=open_problems)
+    still_open = [
+        each
+        for each in reading.problems
+        if (each.record, each.field, each.cause.key) not in confirmed
+        and not (each.record in excused and each.field in MEASURES)
+    ]
+    return replace(reading, problems=still_open)

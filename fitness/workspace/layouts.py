@@ -13,9 +13,10 @@ from fitness.sheets.reading import Options, Question
 
 
 def layout_of(parsed: ParsedFile) -> str:
-    """Columns with no header would match any others as many, so which of them hold figures must agree too."""
-    figures = {each.letter for each in parsed.columns if not each.header and any(map(is_numeric, each.samples))}
-    return f"{parsed.layout}|{','.join(sorted(figures))}"
+    """Columns with no header would match any others as many, so which of them hold words must agree too."""
+    bare = [each for each in parsed.columns if not each.header and len(each.samples) > 1]
+    wordy = {each.letter for each in bare if not any(map(is_numeric, each.samples))}
+    return f"{parsed.layout}|{','.join(sorted(wordy))}"
 
 
 def worth_remembering(options: Options) -> dict[str, Any]:
@@ -29,7 +30,7 @@ def worth_remembering(options: Options) -> dict[str, Any]:
 
 def recalled(options: Options, questions: Sequence[Question], remembered: Mapping[str, Any]) -> Options:
     """Only what the file leaves open is answered: one colleague's weights in 斤 must not halve another's kilograms."""
-    maps = {}
+    maps: dict[str, str] = {}
     for question in questions:
         if question.option == "columns":
             options = replace(

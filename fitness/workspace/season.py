@@ -14,7 +14,7 @@ from fitness.sheets.parse import parse_file
 from fitness.sheets.parsed import ParsedFile
 from fitness.sheets.reading import Options, Question, Source
 from fitness.standard.tables import Rows, Standard, TableKey, national
-from fitness.workspace.corrections import SET_ASIDE, Entry, Placed, Uncorrected, in_force, without_confirmed
+from fitness.workspace.corrections import SET_ASIDE, Entry, Placed, Uncorrected, in_force, without_settled
 from fitness.workspace.store import Store
 
 T = TypeVar("T")
@@ -126,7 +126,7 @@ class Deriver:
         if not self._standard or self._standard[0] != tables:
             self._standard = tables, *_standard_of(tables)
         _, standard, refused_tables = self._standard
-        results = Results.of(without_confirmed(reading, placed), standard, store.get("missing_zero", False))
+        results = Results.of(without_settled(reading, placed), standard, store.get("missing_zero", False))
         grades = {name: json.loads(grades) for name, grades, _ in tables}
         return Season(
             store.get("revision"), files, parsed, refused | refused_tables, grades, uncorrected, placed, results
@@ -134,7 +134,8 @@ class Deriver:
 
 
 def _standard_of(tables: Sequence[tuple[str, str, bytes]]) -> tuple[Standard, dict[str, Message]]:
-    limits, used, refused = {}, [], {}
+    limits: dict[TableKey, Rows] = {}
+    used, refused = [], {}
     for name, grades, content in tables:
         try:
             limits |= own_limits(Source(name, content), json.loads(grades))

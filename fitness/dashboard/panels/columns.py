@@ -10,7 +10,7 @@ from fitness.dashboard.masking import HIDDEN
 from fitness.dashboard.notices import act
 from fitness.dashboard.visit import Visit
 from fitness.dashboard.widgets import plain
-from fitness.language import label, text, word
+from fitness.language import label, text
 from fitness.sheets.measurements import unit_word
 from fitness.sheets.parsed import ParsedFile
 from fitness.sheets.reading import CONTEXT, ColumnReading, Options
@@ -31,7 +31,7 @@ def meaning_text(lang: str, meaning: str) -> str:
     field, _, unit = meaning.partition(":")
     # To the reader, student_id is the school's own number.
     name = "school_number" if field == "student_id" else field
-    return text("dashboard.with_unit", lang, field=word(name), unit=unit_word(unit)) if unit else label(name, lang)
+    return " · ".join([label(name, lang), *([unit_word(unit).text(lang)] if unit else [])])
 
 
 def cell_shown(visit: Visit, field: str, content: str) -> str:

@@ -36,9 +36,10 @@ def save(visit: Visit, record: int, changes: Sequence[Change], sure: bool = Fals
         return
     after = workspace.season().results
     now = record_at(after.reading, anchor)
+    name = visit.results.everyone["name"].iat[record]
     saved = Message(
         "dashboard.saved",
-        name=Personal(visit.results.everyone["name"].iat[record]),
+        name=Personal(name) if name else Message("dashboard.this_student"),
         changes=[change_text(each) for each in changes],
         before=_outcome(visit.results, record),
         after=Message("dashboard.joined") if now is None else _outcome(after, now),

@@ -33,10 +33,15 @@ def show_excerpt(visit: Visit, cell: Cell) -> None:
         words = cell_shown(visit, known[column].field if column in known else "", cell_text(grid.cells[row, column]))
         return f'<td class="{"marked" * (column == cell.column)}">{escape(words[:_LONGEST_CELL])}</td>'
 
-    lines = [
-        f'<tr class="{"own" * (row == cell.row)}"><th>{row + 1}</th>{"".join(content(row, each) for each in columns)}</tr>'
-        for row in range(max(cell.row - 1, 0), min(cell.row + 2, height))
+    def line(row: int) -> str:
+        cells = "".join(content(row, each) for each in columns)
+        return f'<tr class="{"own" * (row == cell.row)}"><th>{row + 1}</th>{cells}</tr>'
+
+    def is_header(row: int) -> bool:
+        return any(about.header == cell_text(grid.cells[row, each]) != "" for each, about in known.items())
+
+    rows = [
+        row for row in range(max(cell.row - 1, 0), min(cell.row + 2, height)) if row == cell.row or not is_header(row)
     ]
-    st.html(
-        f'<div class="excerpt"><table><tr><th></th>{"".join(map(header, columns))}</tr>{"".join(lines)}</table></div>'
-    )
+    head = f"<tr><th></th>{''.join(map(header, columns))}</tr>"
+    st.html(f'<div class="excerpt"><table>{head}{"".join(map(line, rows))}</table></div>')

@@ -36,6 +36,7 @@ def find_student(visit: Visit) -> int | None:
         autocomplete="off",
         icon=":material/search:",
         persist_state="session",
+        on_change=lambda: st.session_state.update(student=None),
     )
     found = visit.cached(("search", typed), lambda: matching(visit.results.everyone, typed, visit.results.scores))
     if found.empty:

@@ -113,7 +113,7 @@ def _remedies(visit: Visit, problem: Problem) -> None:
         if problem.field in MEASURES:
             button(Message("dashboard.item_absent"), [Change(problem.field, "")])
         for mark in ("exempt", "deferred"):
-            button(word(mark), [mark_change(mark), *_confirmation(problem)[: problem.field == "remark"]])
+            button(word(mark), [mark_change(mark)])
 
 
 def ready_remedies(problem: Problem) -> list[tuple[Message, Change]]:

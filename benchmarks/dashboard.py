@@ -1,0 +1,69 @@
+"""The dashboard, timed in a browser: from a teacher's action until the page has come to rest.
+
+python -m benchmarks.dashboard 2000 20000
+"""
+
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import pandas as pd
+from playwright.sync_api import sync_playwright
+
+from benchmarks.browser import Server, Tab, find_chromium
+from fitness.dashboard.shell import PAGES
+from fitness.language import label, text
+from fitness.reports.spreadsheet import Sheet, xlsx_bytes
+from fitness.sample import as_sheet, fictional_records
+
+_GRADES = ("j1", "j2", "j3")
+_PAUSE_SECONDS = 3  # a teacher takes longer than this to pick a file
+
+
+def table(students: Sequence[int] = (2_000, 20_000)) -> pd.DataFrame:
+    """A row for each action, and a column of seconds for each size. Each size gets a freshly started server."""
+    columns = {}
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=find_chromium()) as browser:
+        for count in students:
+            with tempfile.TemporaryDirectory() as data, Server(Path(data)) as server:
+                tab = Tab(browser, server).open()
+                columns[count] = dict(_timings(tab, _school(count)))
+                if faults := tab.faults():
+                    raise RuntimeError(faults)
+                tab.page.context.close()
+    return pd.DataFrame(columns).round(2).rename_axis("action").reset_index()
+
+
+def _school(students: int) -> bytes:
+    records = fictional_records(-(-students // len(_GRADES)), grades=_GRADES, seed=students).iloc[:students]
+    sheet, item = as_sheet(records), label("sprint_50m", "zh")
+    sheet.loc[sheet[item].dropna().index[:3], item] = 0.89
+    return xlsx_bytes([Sheet("sheet", sheet)])
+
+
+def _timings(tab: Tab, school: bytes) -> Iterator[tuple[str, float]]:
+    def timed(action: Callable[[], Tab]) -> float:
+        started = time.time()
+        return action().rested - max(started, tab.last_click())
+
+    def correct() -> Tab:
+        return tab.click(text("dashboard.accept", "zh", value="8.9"))
+
+    time.sleep(_PAUSE_SECONDS)
+    yield "upload to scores on screen", timed(lambda: tab.upload({"school.xlsx": school}))
+    for page in [*PAGES[1:], PAGES[0]]:
+        yield f"open {page}", timed(lambda page=page: tab.go(page))  # type: ignore[misc]
+    yield "filter on the import page", timed(lambda: tab.choose(label("grade", "zh"), label("j1", "zh")))
+    tab.go("overview")
+    yield "filter on the overview", timed(lambda: tab.choose(label("grade", "zh"), label("j2", "zh")))
+    tab.open("check")
+    yield "first correction", timed(correct)
+    yield "next correction", timed(correct)
+    tab.go("files")
+    yield "reload", timed(tab.reload)
+
+
+if __name__ == "__main__":
+    print(table([int(each) for each in sys.argv[1:]] or (2_000, 20_000)).to_string(index=False))

@@ -18,6 +18,7 @@ _EXCEL_ROWS = 1_048_574
 _EXCEL_CELL_LENGTH = 32_767
 _A4 = 9
 _WIDEST_COLUMN = 70
+_SENTENCE_COLUMN = 24
 _CSV_ROWS_AT_A_TIME = 50_000
 # The apostrophe itself is guarded too, so that the reader can take exactly one off again.
 _FORMULA_STARTS = ("=", "+", "-", "@", "'", "\t", "\r")
@@ -82,16 +83,16 @@ def _writable(table: pd.DataFrame) -> pd.DataFrame:
 def _settings(sheet: Sheet) -> dict[str, Any]:
     header_row = 1 if sheet.title else 0
     widths = _widths(sheet.table) | dict.fromkeys(sheet.folded_columns, 0.0)
-    formats = {name: Format().set_num_format(code) for name, code in sheet.number_formats.items()}
-    wrapped = Format().set_text_wrap()
-    formats |= {name: wrapped for name, width in widths.items() if width == _WIDEST_COLUMN}
+    formats = {name: _column_format(width, sheet.number_formats.get(name)) for name, width in widths.items()}
+    wrapped = sheet.table[[name for name, width in widths.items() if width == _WIDEST_COLUMN]]
+    footer = sheet.footer[: 230 - min(115, sheet.footer.count("&"))]  # Excel allows 255 characters, with each & twice
     header = Format().set_bold().set_text_wrap().set_align("center").set_align("vcenter")
     # A table too wide for one legible page runs on, and its first columns repeat.
     pages_wide = max(1, round(sum(widths.values()) / 170))
     settings: dict[str, Any] = {
         "header_row": header_row,
         "header_format": header.set_background_color("#E7ECF2").set_border("thin"),
-        "row_heights": {header_row: 32.0, **({0: 26.0} if sheet.title else {})},
+        "row_heights": {header_row: 32.0, **({0: 26.0} if sheet.title else {}), **_heights(wrapped, header_row + 1)},
         "freeze_panes": {"row": header_row + 1, "col": sheet.frozen_columns},
         "autofilter": True,
         "column_widths": widths,
@@ -104,9 +105,10 @@ def _settings(sheet: Sheet) -> dict[str, Any]:
             "fit_to_pages": (pages_wide, 0),
             "repeat_rows": (0, header_row),
             "print_gridlines": True,
-            "margins": {"left": 0.4, "right": 0.4, "top": 0.5, "bottom": 0.7},
+            "margins": {"left": 0.4, "right": 0.4, "top": 0.6, "bottom": 0.7},
             # & starts a code in a footer, and a digit after the size code would join it.
-            "footer": f"&L&8 {sheet.footer[:110].replace('&', '&&')}&R&8 &P / &N",
+            "footer": f"&L&8 {footer.replace('&', '&&')}&R&8 &P / &N",
+            "header": "" if sheet.title else "&L&A",
             **({"repeat_columns": (0, sheet.frozen_columns - 1)} if sheet.frozen_columns else {}),
         },
     }
@@ -114,6 +116,23 @@ def _settings(sheet: Sheet) -> dict[str, Any]:
         heading = Format().set_bold().set_font_size(14).set_align("vcenter")
         settings["merge_ranges"] = [(0, 0, 0, max(1, len(widths) - 1), sheet.title, heading)]
     return settings
+
+
+def _column_format(width: float, number_format: str | None) -> Format:
+    """Short values are centred, or in print a number would run into the text on its right."""
+    style = Format().set_align("vcenter").set_align("center" if width < _SENTENCE_COLUMN else "left")
+    style = style.set_text_wrap() if width == _WIDEST_COLUMN else style
+    return style.set_num_format(number_format) if number_format else style
+
+
+def _heights(wrapped: pd.DataFrame, first_row: int) -> dict[int, float]:
+    """Rows tall enough for their wrapped text: LibreOffice would print only its last line."""
+    lines = np.ones(len(wrapped), dtype=int)
+    for _, column in wrapped.items():
+        codes, distinct = pd.factorize(column, use_na_sentinel=False)
+        needed = [_width(str(value)) // (_WIDEST_COLUMN - 6) + 1 for value in distinct]
+        lines = np.maximum(lines, np.array(needed, dtype=int)[codes])
+    return {first_row + int(row): min(409.0, 15.0 * lines[row] + 2) for row in np.flatnonzero(lines > 1)}
 
 
 def _band_rules() -> list[dict[str, Any]]:
@@ -128,19 +147,19 @@ def _band_rules() -> list[dict[str, Any]]:
     return rules
 
 
+def _width(text: str) -> int:
+    return (len(text) + len(text.encode(errors="replace"))) // 2  # a Chinese character is three bytes and two wide
+
+
 def _widths(table: pd.DataFrame) -> dict[str, float]:
     """Wide enough for the longest value in a sample of rows, and for the header on two lines."""
-
-    def width(text: str) -> int:
-        return (len(text) + len(text.encode(errors="replace"))) // 2  # a Chinese character is three bytes and two wide
-
     widths = {}
     sample = table.iloc[:: max(1, len(table) // 300)]
     for name, values in zip(table.columns, sample.to_numpy(dtype=object).T.tolist(), strict=True):
         shown = (f"{value:.5g}" if isinstance(value, float) else str(value) for value in set(values))
         longest_word = max(map(len, re.findall("[A-Za-z]+", name)), default=0)
-        header = max(longest_word, (width(name) + 1) // 2, min(width(name), 6)) + 1
-        widths[name] = float(min(_WIDEST_COLUMN, max([header, *map(width, shown)]) + 2))
+        header = max(longest_word, (_width(name) + 1) // 2, min(_width(name), 6)) + 1
+        widths[name] = float(min(_WIDEST_COLUMN, max([header, *map(_width, shown)]) + 2))
     return widths
 
 

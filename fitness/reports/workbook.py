@@ -29,6 +29,7 @@ def scored_workbook(results: Results, lang: str, students: pd.DataFrame | None =
 
     bands = [label("band", lang), *(text("words.item_band", lang, item=word(item)) for item in EVENTS)]
     hidden = [name for name in students if name.startswith(tuple(label(item, lang) for item in unused))]
+    hidden.append(label("scored_by", lang))  # the same on every row, and in the footer
     return xlsx_bytes(
         [
             sheet("students", students, band_columns=bands, frozen_columns=2, folded_columns=hidden),

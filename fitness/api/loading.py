@@ -42,6 +42,7 @@ class SheetOptions(TypedDict, total=False):
     header_row: int | None
     skip_sheet: Sequence[str] | None
     missing: str | None
+    roster: bool  # accept a list of students with no result columns
     lang: str
     progress: Progress
 
@@ -53,7 +54,9 @@ def load(sheets: Sheets, **options: Unpack[SheetOptions]) -> Results:
     """
     _check(options)
     if isinstance(sheets, Results):
-        if unusable := [name for name, value in options.items() if value and name not in ("only", "lang", "progress")]:
+        if unusable := [
+            name for name, value in options.items() if value and name not in ("only", "lang", "progress", "roster")
+        ]:
             raise TypeError(f"{unusable[0]} applies when sheets are read, not to results that are already loaded")
         return _filtered(sheets, options)
     if isinstance(sheets, pd.DataFrame) and set(COLUMNS) <= set(sheets.columns):
@@ -120,7 +123,7 @@ def _read(sheets: Iterable[FilePath | pd.DataFrame], options: SheetOptions) -> t
     reading = merge_files(parsed)
     if reading.questions:
         raise refusal("cli.question", question=reading.questions[0].message, remedy=_remedy(reading.questions[0]))
-    if not any(map(_has_results, parsed)):
+    if not options.get("roster") and not any(map(_has_results, parsed)):
         raise refusal("sheets.no_results", files=[file.name for file in parsed[:5]])
     return reading, [path for _, path in files]
 

@@ -15,7 +15,7 @@ _PASSED_AS_GIVEN = ("grade", "sex", "year", "stage", "table", "columns", "header
 _PROBLEMS_SHOWN = 5
 
 
-def read_results(arguments: Namespace) -> Results:
+def read_results(arguments: Namespace, roster: bool = False) -> Results:
     only = defaultdict(list)
     for name, value in arguments.only:
         only[name].append(value)
@@ -24,6 +24,7 @@ def read_results(arguments: Namespace) -> Results:
         map=dict(arguments.map),
         set=dict(arguments.set),
         only=only,
+        roster=roster,
         progress=ProgressLine(Message("cli.reading"), arguments.lang),
         **{name: getattr(arguments, name) for name in _PASSED_AS_GIVEN},
     )

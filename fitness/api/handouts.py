@@ -9,7 +9,7 @@ from fitness.api.loading import FilePath, SheetOptions, Sheets, language_of, loa
 from fitness.api.output import TABLE_SUFFIXES, output_path, table_bytes
 from fitness.files import no_progress, write_all, write_whole
 from fitness.language import label, refusal, text
-from fitness.reports.graduates import graduation_sheet, graduation_table
+from fitness.reports.graduates import graduation_table, graduation_workbook
 from fitness.reports.lists import list_table, lists_workbook
 from fitness.reports.spreadsheet import Sheet, csv_bytes
 from fitness.reports.targets import target_table, target_workbook
@@ -34,7 +34,9 @@ def graduation_scores(sheets: Sheets, output: FilePath | None = None, **options:
     table = graduation_table(results, lang)
     if output is not None:
         path = output_path(output, TABLE_SUFFIXES, results.inputs)
-        write_whole(path, table_bytes(path, graduation_sheet(results, table, lang)))
+        write_whole(
+            path, csv_bytes(table) if path.suffix.lower() == ".csv" else graduation_workbook(results, table, lang)
+        )
     return table
 
 
@@ -45,6 +47,7 @@ def lists(
 
     `output` (.xlsx) gets these lists to print, or with `blank` an empty recording sheet for each class.
     """
+    options["roster"] = blank
     results, lang = load(sheets, **options), language_of(options)
     if output is not None:
         path = output_path(output, [".xlsx"], results.inputs)

@@ -32,7 +32,8 @@ def graduation(arguments: Namespace) -> None:
 
 
 def lists(arguments: Namespace) -> None:
-    results, progress = read_results(arguments), ProgressLine(Message("lists.making_sheets"), arguments.lang)
+    results = read_results(arguments, roster=arguments.blank)
+    progress = ProgressLine(Message("lists.making_sheets"), arguments.lang)
     handouts.lists(results, arguments.output, arguments.blank, lang=arguments.lang, progress=progress)
     _close(arguments, results)
 
@@ -85,6 +86,8 @@ def _finding_lines(findings: pd.DataFrame) -> list[Message]:
 
 def _close(arguments: Namespace, results: Results, notes: Iterable[Message] = ()) -> None:
     report_reading(results, arguments.lang)
-    for note in (*Season.of(results).notes(), *notes):
+    season = Season.of(results)
+    other_year = [Message("season.how_to_choose")] * (results.scores["year"].nunique() > 1)
+    for note in (*season.notes(), *other_year, *notes):
         say(note, arguments.lang)
     report_written(arguments.output, arguments.lang)

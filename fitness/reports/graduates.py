@@ -6,7 +6,7 @@ import pandas as pd
 
 from fitness.graduation import GRADUATION_FLOOR, graduation_scores
 from fitness.language import Message, label, refusal, text, word
-from fitness.reports.spreadsheet import ONE_DECIMAL, Sheet
+from fitness.reports.spreadsheet import ONE_DECIMAL, Sheet, xlsx_bytes
 from fitness.reports.tables import identity_table, scored_by
 from fitness.results import Results
 from fitness.standard.grades import GRADES, STAGES
@@ -35,16 +35,23 @@ def graduation_table(results: Results, lang: str) -> pd.DataFrame:
     return identity_table(own, lang).assign(**columns)
 
 
-def graduation_sheet(results: Results, table: pd.DataFrame, lang: str) -> Sheet:
-    """A `graduation_table`, ready to print."""
-    return Sheet(
-        text("targets.sheet_graduation", lang),
-        table,
-        footer=text("season.basis", lang, table=scored_by(results)),
-        band_columns=[text("targets.graduation_band", lang)],
-        number_formats=dict.fromkeys(table.select_dtypes(float), ONE_DECIMAL),
-        frozen_columns=2,
-    )
+def graduation_workbook(results: Results, table: pd.DataFrame, lang: str) -> bytes:
+    """A `graduation_table`, ready to print: those who have reached a final grade, and on another sheet the rest."""
+    final = table[label("grade", lang)].isin([label(grades[-1], lang) for grades in STAGES.values()])
+    sheets = [
+        Sheet(
+            text(f"targets.sheet_{name}", lang),
+            part,
+            footer=text("season.basis", lang, table=scored_by(results)),
+            band_columns=[text("targets.graduation_band", lang)],
+            number_formats=dict.fromkeys(table.select_dtypes(float), ONE_DECIMAL),
+            frozen_columns=2,
+            folded_columns=[label("scored_by", lang)],
+        )
+        for name, part in {"graduation": table[final], "not_final": table[~final]}.items()
+        if len(part)
+    ]
+    return xlsx_bytes(sheets)
 
 
 def _note(row: dict[str, Any], own_grade: str, lang: str) -> str:

@@ -26,7 +26,8 @@ def list_entries(season: Season, lang: str) -> pd.DataFrame:
     scores, standard = season.scores, season.results.standard
     status = scores["status"]
     targets = next_band_targets(scores, standard)
-    gap = (targets["target_band"].astype("str").map(BAND_FLOORS) - scores["total"].loc[targets.index]).round(1)
+    floors = np.array([BAND_FLOORS[band] for band in targets["target_band"]])
+    gap = (floors - scores["total"].loc[targets.index]).round(1)
     near, failed = targets[gap <= NEAR_POINTS], scores[scores["band"] == BANDS[0]]
     steps = target_steps(scores, targets[targets.index.isin(near.index.union(failed.index))], lang)
     details = {

@@ -98,7 +98,7 @@ def _write(sheet: Any, title: str, table: pd.DataFrame, identity_columns: int, h
         longest = max(len(str(value).encode("gb18030", "replace")) for value in values)
         widths.append(min(30, max(7, longest + 2)) if column <= identity_columns else 9.5)
         sheet.column_dimensions[get_column_letter(column)].width = widths[-1]
-    for row, height in enumerate([32, 42, *[21] * len(table)], 1):
+    for row, height in enumerate([32, 42, *[25] * len(table)], 1):
         sheet.row_dimensions[row].height = height
     sheet.freeze_panes = sheet.cell(_HEADER_ROW + 1, identity_columns + 1)
     sheet.print_title_rows = f"1:{_HEADER_ROW}"

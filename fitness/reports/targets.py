@@ -64,7 +64,7 @@ def target_table(results: Results, lang: str) -> pd.DataFrame:
 
 
 def training_table(results: Results, lang: str) -> pd.DataFrame:
-    """For each class, how many students have each event among their targets."""
+    """For each class, how many students have each event among their targets, and the two most wanted."""
     season = Season.of(results)
     return _class_table(season, next_band_targets(season.scores, results.standard), lang)
 
@@ -80,6 +80,7 @@ def target_workbook(results: Results, lang: str) -> bytes:
         band_columns=[label("band", lang), text("targets.target_band", lang)],
         number_formats=dict.fromkeys([label("total", lang), text("targets.target_total", lang)], ONE_DECIMAL),
         frozen_columns=2,
+        folded_columns=[label("scored_by", lang)],
     )
     classes = Sheet(training, _class_table(season, targets, lang), season.title(lang, training), basis)
     return xlsx_bytes([students, classes])
@@ -107,23 +108,28 @@ def _student_table(results: Results, scores: pd.DataFrame, targets: pd.DataFrame
     return table.assign(**columns)
 
 
-def training_counts(scores: pd.DataFrame, targets: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    """For each group, `students` with targets and a count for each event."""
-    wanted = targets[_events_scored(scores)].notna()
-    wanted.insert(0, "students", targets["target_total"].notna())
-    keys = [scores[name].loc[targets.index] for name in by]
-    return in_order(wanted.groupby(keys, observed=True, dropna=False).sum().reset_index(), by)
+def training_shares(scores: pd.DataFrame, targets: pd.DataFrame) -> pd.DataFrame:
+    """For each student with targets and each event: 1 if it is a target, 0 if not, NaN if they do not take it.
+
+    So a mean is a share of those who take the event, and the boys' and girls' own events are not counted half.
+    """
+    reachable, events = targets[targets["target_total"].notna()], _events_scored(scores)
+    taken = scores.loc[reachable.index, [f"{item}_points" for item in events]].notna().to_numpy()
+    return reachable[events].notna().astype(float).where(taken)
 
 
 def _class_table(season: Season, targets: pd.DataFrame, lang: str) -> pd.DataFrame:
-    counts = training_counts(season.scores, targets, season.class_keys)
-    events = _events_scored(season.scores)
+    wanted, keys = training_shares(season.scores, targets), season.class_keys
+    grouped = wanted.groupby([season.scores[name].loc[wanted.index] for name in keys], observed=True, dropna=False)
     first = [
         text("words.list_separator", lang).join(
-            label(item, lang) for item in sorted(events, key=lambda item: -row[item])[:_TRAINED_FIRST] if row[item]
+            label(item, lang) for item in shares[shares > 0].nlargest(_TRAINED_FIRST).index
         )
-        for row in counts.to_dict("records")
+        for _, shares in grouped.mean().iterrows()
     ]
-    table = labelled(counts, lang).rename(columns={label("students", lang): text("targets.with_targets", lang)})
-    table.insert(len(season.class_keys), text("targets.train_first", lang), pd.array(first, dtype="str"))
-    return table
+    counts = grouped.sum().astype(int)
+    counts.insert(0, "students", grouped.size())
+    table = in_order(counts.assign(note=pd.array(first, dtype="str")).reset_index(), keys)
+    names = {"note": "targets.train_first", "students": "targets.with_targets"}
+    table = labelled(table[[*keys, "note", *counts]], lang)
+    return table.rename(columns={label(name, lang): text(key, lang) for name, key in names.items()})

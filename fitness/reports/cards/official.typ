@@ -50,7 +50,7 @@
     rows: 10.5mm,
     ..card.facts.map(((name, value)) => (
       head(name),
-      if value.len() > 24 { text(6pt, value.clusters().join(sym.zws)) } else { value },
+      if value.len() > 36 { text(6pt, value.clusters().join(sym.zws)) } else if value.len() > 24 { text(7.5pt, value) } else { value },
     )).flatten(),
   )
   years(card)

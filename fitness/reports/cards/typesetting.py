@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pylopdf_fonts_zh_cn
 import typst
@@ -50,4 +50,4 @@ class Typesetter:
         """`warning` stands at the top of every page."""
         document = {"lang": self._lang, "keyword": KEYWORD, "warning": warning, "pages": pages}
         inputs = {"document": json.dumps(document, ensure_ascii=False, allow_nan=False)}
-        return self._compiler.compile(sys_inputs=inputs, pdf_tags=False) or b""
+        return cast(bytes, self._compiler.compile(sys_inputs=inputs, pdf_tags=False))

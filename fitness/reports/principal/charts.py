@@ -15,8 +15,8 @@ from fitness.reports.principal.blocks import Chart, Series
 from fitness.reports.spreadsheet import Sheet, xlsx_bytes
 from fitness.sheets.reading import column_letter
 
-# Windows has this one; elsewhere Word and WPS put the system's own Chinese font in its place.
-FONT = "Microsoft YaHei"
+# Windows has both; elsewhere Word and WPS put the system's own Chinese font in the second one's place.
+LATIN_FONT, CHINESE_FONT = "Arial", "Microsoft YaHei"
 WIDTH_CM = 16.6
 
 _SHEET = "Data"
@@ -105,7 +105,7 @@ def _fill(colour: str) -> str:
 
 
 def _letters(tag: str, colour: str, size: int, bold: bool = False) -> str:
-    fonts = f'<a:latin typeface="{FONT}"/><a:ea typeface="{FONT}"/>'
+    fonts = f'<a:latin typeface="{LATIN_FONT}"/><a:ea typeface="{CHINESE_FONT}"/>'
     return f'<a:{tag} sz="{size * 100}" b="{int(bold)}">{_fill(colour)}{fonts}</a:{tag}>'
 
 

@@ -80,7 +80,8 @@ def change(season: Season, lang: str) -> Section:
     results, last_year = season.results, season.year - 1
     before = results.only({**results.filters, "year": [last_year]}).scores
     # A school or a grade that only one year has would pass for a change.
-    keys = ["school", "grade"]
+    names = {*before["school"], *season.schools} - {""}
+    keys = ["school", "grade"] if len(names) > 1 or len(season.schools) > 1 else ["grade"]
     sides = [each[each["total"].notna()] for each in (before, season.scores)]
     units = [pd.MultiIndex.from_frame(each[keys].astype("str")) for each in sides]
     before, now = sides[0][units[0].isin(units[1])], sides[1][units[1].isin(units[0])]

@@ -26,6 +26,7 @@ from fitness.reports.principal.blocks import (
 )
 from fitness.reports.principal.comparisons import by_sex, change, classes_or_schools, extremes
 from fitness.reports.season import Season
+from fitness.reports.targets import training_shares
 from fitness.standard.bands import BAND_COLOURS, BAND_FLOORS, BANDS, BMI_COLOURS, BMI_GRADES, STATUSES
 from fitness.standard.grades import STAGES
 from fitness.standard.items import EVENTS
@@ -148,11 +149,11 @@ def _events(season: Season, lang: str) -> Section:
         Chart(text("report.chart_events", lang), names, [means], percent=False),
         _weakest_by_group(scores, lang),
     ]
-    targets = next_band_targets(scores, season.results.standard).dropna(subset="target_total")
-    if len(targets) >= SMALLEST_GROUP:
-        wanted = targets[list(EVENTS)].count().sort_values(ascending=False, kind="stable").head(3)
-        counts = [Message("report.count", name=word(item), count=count) for item, count in wanted.items() if count]
-        blocks.append(text("report.training", lang, students=len(targets), counts=counts))
+    wanted = training_shares(scores, next_band_targets(scores, season.results.standard))
+    shares = wanted.mean()[(wanted.count() >= SMALLEST_GROUP) & wanted.any()].nlargest(3)
+    if len(shares):
+        most = [Message("report.share", name=word(item), share=share) for item, share in shares.items()]
+        blocks.append(text("report.training", lang, students=len(wanted), events=most))
     return Section(heading, blocks, headline)
 
 
@@ -160,7 +161,7 @@ def _weakest_by_group(scores: pd.DataFrame, lang: str) -> Table:
     rows = []
     for (grade, sex), members in scores.groupby(["grade", "sex"], observed=True):
         weakest = _event_figures(members).reset_index().head(1).to_dict("records")
-        found = weakest[0] if weakest else {"index": "", "count": math.nan, "mean": math.nan, "failed": math.nan}
+        found: dict[str, Any] = weakest[0] if weakest else dict.fromkeys(("count", "mean", "failed"), math.nan)
         rows.append(
             {
                 text("report.group", lang): f"{label(grade, lang)} {label(sex, lang)}",

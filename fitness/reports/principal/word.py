@@ -6,13 +6,14 @@ from typing import Any
 
 import docx
 from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.table import WD_TABLE_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Cm, Pt, RGBColor
 
 from fitness.reports.principal.blocks import NAVY, Chart, Outline, Table
-from fitness.reports.principal.charts import FONT, WIDTH_CM, add_chart, xml_text
+from fitness.reports.principal.charts import CHINESE_FONT, LATIN_FONT, WIDTH_CM, add_chart, xml_text
 
 _INK, _GREY = "#1D2733", "#5F6B7A"
 # Size, colour, bold, and the points before and after.
@@ -29,9 +30,9 @@ _STYLES = {
 _ROWS_KEPT_TOGETHER = 14
 
 
-def docx_bytes(outline: Outline, lang: str) -> bytes:
+def docx_bytes(outline: Outline) -> bytes:
     document = docx.Document()
-    _set_up(document, outline, lang)
+    _set_up(document, outline)
     document.add_paragraph(outline.title, "Title")
     for line in outline.subtitles:
         document.add_paragraph(xml_text(line), "Subtitle")
@@ -52,7 +53,7 @@ def docx_bytes(outline: Outline, lang: str) -> bytes:
     return buffer.getvalue()
 
 
-def _set_up(document: Any, outline: Outline, lang: str) -> None:
+def _set_up(document: Any, outline: Outline) -> None:
     page, about = document.sections[0], document.core_properties
     page.page_width, page.page_height = Cm(21), Cm(29.7)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm((21 - WIDTH_CM) / 2)
@@ -64,10 +65,10 @@ def _set_up(document: Any, outline: Outline, lang: str) -> None:
         # The template's theme fonts would outrank ours, and leave Chinese to a Japanese font.
         letters = style.element.get_or_add_rPr()
         letters.clear()
-        style.font.name, style.font.size, style.font.bold = FONT, Pt(size), bold
+        style.font.name, style.font.size, style.font.bold = LATIN_FONT, Pt(size), bold
         style.font.color.rgb = RGBColor.from_string(colour[1:])
-        letters.rFonts.set(qn("w:eastAsia"), FONT)
-        letters.append(_element("lang", val="zh-CN" if lang == "zh" else "en-GB", eastAsia="zh-CN"))
+        letters.rFonts.set(qn("w:eastAsia"), CHINESE_FONT)
+        letters.append(_element("lang", val="en-GB", eastAsia="zh-CN"))
         layout = style.paragraph_format
         layout.space_before, layout.space_after, layout.line_spacing = Pt(before), Pt(after), Pt(round(size * 1.6))
         if not known:
@@ -87,7 +88,7 @@ def _element(tag: str, **attributes: str) -> Any:
 def _add_table(document: Any, table: Table) -> None:
     lines = [list(table.columns), *zip(*table.columns.values(), strict=True)]
     drawn = document.add_table(len(lines), len(table.columns))
-    drawn.autofit = False
+    drawn.autofit, drawn.alignment = False, WD_TABLE_ALIGNMENT.CENTER
     other = WIDTH_CM / (len(table.columns) + 0.9)
     widths = [Cm(other * 1.9), *[Cm(other)] * (len(table.columns) - 1)]
     for column, width in zip(drawn.columns, widths, strict=True):

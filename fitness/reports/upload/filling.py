@@ -149,7 +149,7 @@ class _Filler:
             self.note(kind, cell, person, kind, held=cell_text(held), **said)
             if not self.overwrite:
                 return
-        written = said["value"] if measure.in_minutes else value if measure.decimals else int(value)
+        written = result_text(item, value) if measure.in_minutes else value if measure.decimals else int(value)
         if held != written:
             self.changes[cell] = written
         if not measure.valid[0] <= value <= measure.valid[1]:

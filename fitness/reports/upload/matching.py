@@ -81,5 +81,5 @@ def _numbers(person: Person) -> list[str]:
 
 def _plain(person: Person) -> Person:
     """00123 is 123, and 张 三 is 张三."""
-    numbers = (number.upper().lstrip("0") or number for number in person[:2])
-    return Person(*numbers, fold(person.name).replace(" ", ""), *person[3:])
+    first, second = (number.upper().lstrip("0") or number for number in person[:2])
+    return Person(first, second, fold(person.name).replace(" ", ""), *person[3:])

@@ -11,7 +11,7 @@ from fitness.prediction.cases import UNKNOWN, Cases, has_points, next_year, this
 from fitness.prediction.grounds import needs_of, past_of
 from fitness.prediction.model import Model
 from fitness.prediction.reach import reachable
-from fitness.prediction.slots import SLOTS, Flags, Floats, Integers, items_of
+from fitness.prediction.slots import COHORT_OF, SLOTS, Flags, Floats, Integers, items_of
 from fitness.records import BAND
 from fitness.results import Results
 from fitness.sheets.vocabulary import meaning
@@ -21,7 +21,7 @@ from fitness.standard.items import BODY, EVENT_SETS, SCORED
 
 GUESSED = ("model", "baseline", "borrowed")
 # Where a row's band comes from, or why it has none. The first four statuses have no points to start from.
-BASES = ("actual", "certain", *GUESSED, "unlike", "nothing_to_learn", "leaving", *STATUSES[:4])
+BASES = ("actual", "certain", *GUESSED, "unlike", "nothing_to_learn", "next_stage", "leaving", *STATUSES[:4])
 AT_RISK = 0.2  # the chance of failing from which a teacher should look at a student
 DECIMALS = 4
 
@@ -112,6 +112,7 @@ def _basis(cases: Cases, model: Model, possible: Flags) -> NDArray[np.str_]:
         "certain": possible.sum(axis=1) == 1,
         "borrowed": familiar & model.baseline.borrows(cases),
         model.report.predictor: familiar,
+        "next_stage": (model.task == "next-year") & (COHORT_OF[cases.group] != COHORT_OF[cases.groups[:, 1]]),
     }
     otherwise = "nothing_to_learn" if model.report.outcome == "nothing_to_learn" else "unlike"
     return np.select(list(fits.values()), list(fits), otherwise)

@@ -1,5 +1,6 @@
 """Experiments with the ensembles, on the folds and questions that training uses."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +13,11 @@ from fitness.prediction.baseline import Baseline
 from fitness.prediction.cases import Cases, answered
 from fitness.prediction.ensembles import classifier
 from fitness.prediction.evaluation import HeldOut
-from fitness.prediction.model import METHODS, Ensemble
+from fitness.prediction.model import METHODS, Ensemble, Model
 from fitness.prediction.questions import FEATURES
-from fitness.prediction.slots import SLOTS, Floats, items_of
-from fitness.prediction.training import FEWEST_STUDENTS, Learnt, cross_validate, train_model
+from fitness.prediction.reach import reachable
+from fitness.prediction.slots import READINGS, SLOTS, Floats, items_of
+from fitness.prediction.training import FEWEST_STUDENTS, Learnt, cross_validate, train_model, trial_cases
 from fitness.records import groups_of
 from fitness.results import Results
 from fitness.standard.bands import BAND_FLOORS, BANDS
@@ -32,6 +34,7 @@ ROUNDS = 20
 
 _RISK_BINS = np.array([0, 0.02, 0.1, 0.25, 0.5, 0.75, 0.9, 1])
 _FEWEST_IN_A_BIN = 10
+_MOST_SHUFFLED = 4000
 _MOST_WATCHED = 200  # students; more would be a smear on the chart of their weights
 _FEWEST_WATCHED = 10
 
@@ -61,6 +64,31 @@ def importances(ensemble: Ensemble) -> pd.Series:
     """Each feature's share of what the trees' splits gained, largest first."""
     names = [FEATURES[column] for column in ensemble.columns]
     return pd.Series(ensemble.classifier.feature_importances_, names).sort_values(ascending=False)
+
+
+def reliance(results: Results, model: Model) -> pd.Series:
+    """How far the headline trial's log loss rises when one result is shuffled among students of a sex and grade.
+
+    The points so far are left alone, so this is what a result tells of the open events.
+    """
+    cases = next(each for each in trial_cases(learnable(results, model.task), model.task).values() if len(each))
+    rng = np.random.default_rng(0)
+    cases = cases[rng.permutation(len(cases))[:_MOST_SHUFFLED]]
+    cases = cases[np.argsort(cases.group, kind="stable")]
+    others, possible = np.lexsort((rng.random(len(cases)), cases.group)), reachable(cases, results.standard)
+
+    def loss(readings: Floats) -> float:
+        chances = model.probabilities(replace(cases, readings=readings), results.standard, possible)
+        return float(-np.log(chances[np.arange(len(cases)), cases.band]).mean())
+
+    unshuffled, rises = loss(cases.readings), {}
+    for family, years in {"now": slice(1), "before": slice(1, None)}.items():
+        for column, name in enumerate(READINGS):
+            own, readings = cases.readings[:, years, column], cases.readings.copy()
+            if not np.isnan(own).all():
+                readings[:, years, column] = np.where(np.isnan(own + own[others]), own, own[others])
+                rises[f"{family}:{name}"] = max(0.0, loss(readings) - unshuffled)
+    return pd.Series(rises).sort_values(ascending=False)
 
 
 def sweep(results: Results, task: str, method: str, setting: str, progress: Progress = no_progress) -> pd.DataFrame:
@@ -121,6 +149,6 @@ def walkthrough(results: Results, depth: int) -> Walkthrough:
     hidden = events.get(SLOTS.index("endurance"), "sprint_50m")
     items = [item for item in events.values() if item != hidden]
     table, totals = scores[items].to_numpy(), scores["total"].to_numpy()
-    boosted = AdaBoostClassifier(n_estimators=ROUNDS, max_depth=depth, trace=True, random_state=0)
+    boosted = AdaBoostClassifier(n_estimators=ROUNDS, criterion="error", max_depth=depth, trace=True, random_state=0)
     rounds = boosted.fit(table, totals >= BAND_FLOORS[band]).trace_
     return Walkthrough(GROUPS[group], band, hidden, items, table, totals, rounds)

@@ -49,7 +49,7 @@ def train_model(results: Results, task: str, method: str, progress: Progress = n
     cases = answered(results, task)
     if shortage := shortage_of(task, len(cases)):
         raise UnusableInputError(shortage)
-    is_earlier = cases.year < _last_year(cases) if task == "next-year" else np.zeros(len(cases), bool)
+    is_earlier = ~in_last_year(cases) if task == "next-year" else np.zeros(len(cases), bool)
     earlier = cases[is_earlier]
     step = _stepper(progress, sum(fold_count(part) + 1 for part in (cases, earlier) if len(part)))
     learnt = learn(cases, task, method, results.standard, step)
@@ -164,8 +164,8 @@ def _pooled(sittings: list[_Sitting], calibrations: dict[int, Floats]) -> HeldOu
     )
 
 
-def _last_year(cases: Cases) -> int:
-    return int(np.sort(cases.year)[int(len(cases) * (1 - _FORWARD_SHARE))])
+def in_last_year(cases: Cases) -> Flags:
+    return cases.year >= np.sort(cases.year)[int(len(cases) * (1 - _FORWARD_SHARE))]
 
 
 def _forward(past: Learnt, earlier: Cases, later: Cases, standard: Standard) -> HeldOut | None:

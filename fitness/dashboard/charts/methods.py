@@ -118,17 +118,19 @@ def confusion(measure: Measure, subtitle: str, lang: str) -> Figure:
     return Figure(title, chart.properties(height=_HEIGHT + 40), confusion_table(measure, lang), subtitle, note)
 
 
-def importance(shares: pd.Series, subtitle: str, lang: str) -> Figure:
+def importance(shares: pd.Series, kind: str, subtitle: str, lang: str) -> Figure:
+    """`kind` is "importance" for shares of the splits' gain, or "reliance" for rises in log loss."""
+    shown = ".1%" if kind == "importance" else ".3f"
     names = [_feature_name(feature).text(lang) for feature in shares.index]
     rows = pd.DataFrame({"name": names, "share": shares.to_numpy().round(4)})
-    titles = {"name": text("lab.feature", lang), "share": text("lab.importance", lang)}
+    titles = {"name": text("lab.feature", lang), "share": text(f"lab.{kind}", lang)}
     base = alt.Chart(rows.head(_FEATURES_SHOWN)).encode(
         y=name_axis("name", names[:_FEATURES_SHOWN]),
-        x=_axis("share", titles["share"], ".0%", domain=[0, 1.15 * float(shares.max())]),
-        tooltip=[number("share", titles["share"], ".1%")],
+        x=_axis("share", titles["share"], shown, domain=[0, 1.25 * float(shares.max()) or 1]),
+        tooltip=[number("share", titles["share"], shown)],
     )
-    chart = base.mark_bar(height=15) + base.mark_text(align="left", dx=5).encode(text=alt.Text("share:Q", format=".1%"))
-    title, note = text("lab.importance_title", lang), text("lab.importance_note", lang)
+    chart = base.mark_bar(height=15) + base.mark_text(align="left", dx=5).encode(text=alt.Text("share:Q", format=shown))
+    title, note = text(f"lab.{kind}_title", lang), text(f"lab.{kind}_note", lang)
     return Figure(title, chart.properties(height=_HEIGHT + 20), rows.rename(columns=titles), subtitle, note)
 
 
@@ -142,7 +144,7 @@ def swept(folds: pd.DataFrame, setting: str, kind: str, boxes: bool, subtitle: s
     titles = {"value": text(f"lab.{setting}", lang), "fold": text("lab.fold", lang), kind: heading(kind, lang)}
     rows = folds[list(titles)] if boxes else folds.groupby("value", as_index=False)[kind].mean()
     x = {"field": "value", "type": "ordinal", "title": titles["value"], "axis": {"labelAngle": 0}}
-    y = _axis(kind, titles[kind], _FORMATS[kind], zero=False, padding=12)
+    y = _axis(kind, titles[kind], ".2~%" if kind == "accuracy" else ".4~f", zero=False, padding=12)
     if boxes:
         chart = alt.Chart(rows.round(4)).mark_boxplot(extent="min-max", size=24, color=ACCENT).encode(x=x, y=y)
     else:

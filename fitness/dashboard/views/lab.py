@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -100,7 +101,16 @@ def _in_detail(visit: Visit, learnt: Learnt, trial: str, subtitle: str) -> None:
         with right:
             show_chart(methods.confusion(measure, f"{names['model']} · {subtitle}", lang), lang)
     if learnt.ensemble:
-        show_chart(methods.importance(lab.importances(learnt.ensemble), names["model"], lang), lang)
+        own = replace(model, ensemble=learnt.ensemble)  # even one that the baseline beat
+        kinds = {
+            "reliance": visit.cached(
+                ("reliance", model), lambda: lab.reliance(visit.season.results, own), filtered=False
+            ),
+            "importance": lab.importances(learnt.ensemble),
+        }
+        for column, (kind, shares) in zip(st.columns(2), kinds.items(), strict=True):
+            with column:
+                show_chart(methods.importance(shares, kind, names["model"], lang), lang)
     with st.expander(visit.text("lab.details")):
         table(visit, measure_table(model, lang), height="content")
 

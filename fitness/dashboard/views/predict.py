@@ -22,7 +22,7 @@ from fitness.reports import predictions
 from fitness.reports.spreadsheet import xlsx_bytes
 from fitness.standard.bands import BAND_COLOURS
 
-_MOST_ROWS_IN_VIEW = 12
+_MOST_ROWS_IN_VIEW = 11
 
 
 def show(visit: Visit) -> None:
@@ -130,13 +130,14 @@ def _choose_hidden(visit: Visit) -> Sequence[str]:
     ]
     if not slots:
         return ()
-
-    def shown(slot: str) -> str:
-        return visit.text("prediction.hide_item", item=word(slot)) if slot else visit.text("prediction.hide_nothing")
-
-    options = ["", *sorted(dict.fromkeys(slots), key=lambda slot: slot != "endurance")]
     slot = st.selectbox(
-        visit.text("prediction.hide"), options, format_func=shown, width=270, label_visibility="collapsed"
+        visit.text("prediction.hide"),
+        sorted(dict.fromkeys(slots), key=lambda slot: slot != "endurance"),
+        index=None,
+        format_func=lambda slot: visit.text("prediction.hide_item", item=word(slot)),
+        placeholder=visit.text("prediction.hide"),
+        width=270,
+        label_visibility="collapsed",
     )
     return (slot,) if slot else ()
 
@@ -147,7 +148,11 @@ def _list(visit: Visit, rows: pd.DataFrame, task: str, hid: bool) -> None:
         format="%d%%", min_value=0, max_value=100, color=BAND_COLOURS["fail"], width=130
     )
     height = 38 + 35 * min(len(shown), _MOST_ROWS_IN_VIEW)
-    table(visit, shown, column_config={visit.text("prediction.risk"): risk}, height=height)
+    formats = {
+        visit.text("prediction.risk"): risk,
+        visit.text("prediction.known"): st.column_config.NumberColumn(format="%.1f"),
+    }
+    table(visit, shown, column_config=formats, height=height)
 
 
 def _short_table(visit: Visit, rows: pd.DataFrame, task: str, hid: bool) -> pd.DataFrame:

@@ -1,0 +1,134 @@
+"""Prediction beside its baselines and scikit-learn: python -m benchmarks.prediction [--real FILE] [--students N]"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from benchmarks import inputs
+from benchmarks.ensembles import contests
+from fitness.api.loading import load
+from fitness.prediction.cases import TASKS, Cases, answered
+from fitness.prediction.evaluation import EVERYONE, HeldOut, measures
+from fitness.prediction.model import METHODS
+from fitness.prediction.slots import Floats, yardsticks
+from fitness.prediction.training import folds_of, in_last_year, learn, train_model, trial_cases
+from fitness.results import Results
+from fitness.standard.bands import BANDS
+from fitness.standard.grades import GRADES
+
+PEER = "scikit-learn's stack"
+
+
+def accuracy_table(path: Path, stage: str = "university") -> pd.DataFrame:
+    """Each trial of each task: our four methods, the baselines and scikit-learn's stack, all on the same folds."""
+    results, rows = load(path, stage=stage), []
+    for task in TASKS:
+        contestants = {method: train_model(results, task, method).trials for method in METHODS}
+        if task == "missing":
+            alone = _without_history(answered(results, task))
+            contestants["stacking, no earlier years"] = learn(alone, task, METHODS[0], results.standard).trials
+        contestants[PEER] = _peer_trials(results, task)
+        for name, trials in contestants.items():
+            for each in measures(trials):
+                if each.sex == EVERYONE and (each.predictor == "model" or name == METHODS[0]):
+                    who = name if each.predictor == "model" else each.predictor
+                    figures = (each.records, each.accuracy, each.log_loss, f"{each.caught}/{each.failing}")
+                    rows.append((each.trial, who, *figures))
+    table = pd.DataFrame(rows, columns=["trial", "predictor", "records", "accuracy", "log loss", "failing caught"])
+    peer = table[table["predictor"] == PEER].set_index("trial").loc[table["trial"]].reset_index()
+    table["fewer errors"] = 1 - (1 - table["accuracy"]) / (1 - peer["accuracy"])
+    table["lower log loss"] = 1 - table["log loss"] / peer["log loss"]
+    return table.iloc[np.argsort(table["trial"].factorize()[0], kind="stable")].round(3).reset_index(drop=True)
+
+
+def _without_history(cases: Cases) -> Cases:
+    groups, readings, earned = cases.groups.copy(), cases.readings.copy(), cases.earned.copy()
+    groups[:, 1:], readings[:, 1:], earned[:, 1:] = -1, np.nan, 0
+    return replace(cases, groups=groups, readings=readings, earned=earned)
+
+
+def _peer_trials(results: Results, task: str) -> dict[str, HeldOut]:
+    """A stack for each trial and fold, trained with that trial's events hidden."""
+    cases = answered(results, task)
+    folds = folds_of(cases)
+    splits = [[trial_cases(cases[side], task) for side in (folds != fold, folds == fold)] for fold in np.unique(folds)]
+    trials = {trial: _peer([(seen[trial], unseen[trial]) for seen, unseen in splits], task) for trial in splits[0][0]}
+    if task == "next-year":
+        hidden, later = trial_cases(cases, task)["next_year"], in_last_year(cases)
+        trials["forward"] = _peer([(hidden[~later], hidden[later])], task)
+    return trials
+
+
+def _peer(splits: list[tuple[Cases, Cases]], task: str) -> HeldOut:
+    parts = []
+    for fold, (seen, unseen) in enumerate(splits):
+        stack = clone(contests()["stacking"][1]).fit(_raw(seen, task), seen.band)
+        chances = np.full((len(unseen), len(BANDS)), 1e-6)
+        chances[:, stack.classes_] = stack.predict_proba(_raw(unseen, task))
+        parts.append((unseen.band, unseen.student, unseen.group // len(GRADES), np.full(len(unseen), fold), chances))
+    actual, student, sex, fold_of, chances = map(np.concatenate, zip(*parts, strict=True))
+    return HeldOut(actual, student, sex, fold_of, {"model": chances})
+
+
+def _raw(cases: Cases, task: str) -> Floats:
+    """Sex, grade and the raw results: this year's, or last year's with their total."""
+    year = TASKS.index(task)
+    raw = np.nan_to_num(cases.readings[:, year] * yardsticks()[cases.groups[:, year]], nan=-99)
+    return np.column_stack([*np.divmod(cases.group, len(GRADES)), raw, year * cases.earned[:, 1].sum(axis=1)])
+
+
+def speed_table(students: int = 20_000) -> pd.DataFrame:
+    """Whole processes, from .xlsx to a saved stack and from .xlsx to predictions in CSV."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        sheet, bands, out = inputs.tidy(folder, students, seed=1), folder / "bands.csv", folder / "out.csv"
+        model, pickled = folder / "model.npz", folder / "model.joblib"
+        load(sheet).scores["band"].cat.codes.rename("band").to_csv(bands)
+        _seconds(
+            "fitness", "train", inputs.tidy(folder, 300, seed=2), "--task", "missing", "-o", model
+        )  # compiles, once
+        peer = "benchmarks.prediction_peer"
+        times = {
+            "fitness": (
+                _seconds("fitness", "train", sheet, "--task", "missing", "-o", model),
+                _seconds("fitness", "predict", sheet, "--model", model, "-o", out),
+            ),
+            "pandas and scikit-learn": (
+                _seconds(peer, "train", sheet, bands, pickled),
+                theirs := _seconds(peer, "predict", sheet, pickled, out),
+            ),
+            "the same, with no held-out check": (_seconds(peer, "train", sheet, bands, pickled, "unchecked"), theirs),
+        }
+    table = pd.DataFrame(
+        [(students, name, *each) for name, each in times.items()],
+        columns=["students", "program", "train s", "predict s"],
+    )
+    table["both s"] = table["train s"] + table["predict s"]
+    table["times ours"] = table["both s"] / table["both s"][0]
+    return table.round(2)
+
+
+def _seconds(*command: object) -> float:
+    start = time.perf_counter()
+    subprocess.run(
+        [sys.executable, "-m", *map(str, command)], check=True, capture_output=True, cwd=Path(__file__).parents[1]
+    )
+    return time.perf_counter() - start
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--real", type=Path, help="a university's sheet of several years: measure accuracy, not speed")
+    parser.add_argument("--students", type=int, default=20_000)
+    arguments = parser.parse_args()
+    print(
+        (accuracy_table(arguments.real) if arguments.real else speed_table(arguments.students)).to_string(index=False)
+    )

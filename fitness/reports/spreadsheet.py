@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,9 +17,11 @@ from fitness.standard.bands import BAND_COLOURS
 
 _EXCEL_ROWS = 1_048_574
 _EXCEL_CELL_LENGTH = 32_767
+_CELLS_KEPT_IN_MEMORY = 250_000
 _A4 = 9
 _WIDEST_COLUMN = 70
 _SENTENCE_COLUMN = 24
+_PRINTABLE_ROWS = 5000  # past this nobody prints, and centring every cell slows the writer by half
 _CSV_ROWS_AT_A_TIME = 50_000
 # The apostrophe itself is guarded too, so that the reader can take exactly one off again.
 _FORMULA_STARTS = ("=", "+", "-", "@", "'", "\t", "\r")
@@ -50,7 +53,13 @@ def xlsx_bytes(sheets: Sequence[Sheet]) -> bytes:
         for option, value in own.items():
             options.setdefault(option, {})[name] = value
     buffer = io.BytesIO()
-    write_worksheets([(name, _writable(sheet.table)) for name, sheet in named.items()], buffer, **options)
+    try:
+        write_worksheets([(name, _writable(sheet.table)) for name, sheet in named.items()], buffer, **options)
+    except BaseException as error:
+        # The writer meets a full disk with a Rust panic, which is no Exception and cannot be imported.
+        if type(error).__name__ == "PanicException" and "Os {" in str(error):
+            raise refusal("files.no_scratch_space", folder=tempfile.gettempdir()) from error
+        raise
     return buffer.getvalue()
 
 
@@ -83,7 +92,12 @@ def _writable(table: pd.DataFrame) -> pd.DataFrame:
 def _settings(sheet: Sheet) -> dict[str, Any]:
     header_row = 1 if sheet.title else 0
     widths = _widths(sheet.table) | dict.fromkeys(sheet.folded_columns, 0.0)
-    formats = {name: _column_format(width, sheet.number_formats.get(name)) for name, width in widths.items()}
+    styled = {
+        name: width
+        for name, width in widths.items()
+        if len(sheet.table) <= _PRINTABLE_ROWS or name in sheet.number_formats or width == _WIDEST_COLUMN
+    }
+    formats = {name: _column_format(width, sheet.number_formats.get(name)) for name, width in styled.items()}
     wrapped = sheet.table[[name for name, width in widths.items() if width == _WIDEST_COLUMN]]
     footer = sheet.footer[: 230 - min(115, sheet.footer.count("&"))]  # Excel allows 255 characters, with each & twice
     header = Format().set_bold().set_text_wrap().set_align("center").set_align("vcenter")
@@ -95,6 +109,8 @@ def _settings(sheet: Sheet) -> dict[str, Any]:
         "row_heights": {header_row: 32.0, **({0: 26.0} if sheet.title else {}), **_heights(wrapped, header_row + 1)},
         "freeze_panes": {"row": header_row + 1, "col": sheet.frozen_columns},
         "autofilter": True,
+        # Otherwise rows pass through a nameless temporary file, which is quicker and lighter for large tables.
+        "dedupe_strings": sheet.table.size < _CELLS_KEPT_IN_MEMORY,
         "column_widths": widths,
         "column_formats": formats,
         "conditional_formats": dict.fromkeys(sheet.band_columns, _band_rules()),
@@ -120,7 +136,7 @@ def _settings(sheet: Sheet) -> dict[str, Any]:
 
 def _column_format(width: float, number_format: str | None) -> Format:
     """Short values are centred, or in print a number would run into the text on its right."""
-    style = Format().set_align("vcenter").set_align("center" if width < _SENTENCE_COLUMN else "left")
+    style = Format().set_align("vcenter").set_align("center" if 0 < width < _SENTENCE_COLUMN else "left")
     style = style.set_text_wrap() if width == _WIDEST_COLUMN else style
     return style.set_num_format(number_format) if number_format else style
 

@@ -31,6 +31,7 @@ class _StudentReader:
     def __init__(self, table: Table, options: Options, parsed: ParsedFile) -> None:
         self.table, self.options, self.parsed = table, options, parsed
         self.count = len(table.rows)
+        self.as_text = cell_text if table.grid.sheet else _unguarded
         self.by_event = bool(table.columns("event"))
         self.stage = options.stage or table.stage(table.stretches[0][1])
         self.rows = no_rows(self.count)
@@ -99,7 +100,7 @@ class _StudentReader:
     def _text(self, heading: Heading, cells: Cells) -> None:
         field = heading.meaning.field
         if field not in NUMBER_FIELDS:
-            self.rows[field] = each_distinct(cells, _plain_text)
+            self.rows[field] = each_distinct(cells, self.as_text)
             return
         numbers = self.rows[field] = each_distinct(cells, _number_text)
         lengths = np.fromiter(map(len, numbers), dtype=int, count=self.count)
@@ -163,7 +164,7 @@ class _StudentReader:
 
     def _class(self, heading: Heading, cells: Cells) -> None:
         codes, values = distinct(cells)
-        texts = [_plain_text(cell) for cell in values]
+        texts = [self.as_text(cell) for cell in values]
         stage = counting_stage([text for text in texts if not text.isdecimal()], self.stage)
         classes = [read_class(text, stage) for text in texts]
         self.rows["class_name"] = np.array([name for name, _ in classes], dtype=object)[codes]
@@ -264,9 +265,9 @@ def _is_blank(cell: Any) -> bool:
     return not tight or MARK_WORDS.get(tight) == "absent"
 
 
-def _plain_text(cell: Any) -> str:
+def _unguarded(cell: Any) -> str:
     """Our CSV files keep text that looks like a formula behind an apostrophe."""
-    text = cell.strip() if type(cell) is str else cell_text(cell)
+    text = cell_text(cell)
     return text[1:] if text.startswith(_FORMULA_STARTS) else text
 
 
@@ -277,4 +278,4 @@ def _number_text(cell: Any) -> str:
         return ""
     # Exports guard a number's digits as '00123 or ="00123", and pandas writes 123 as 123.0.
     guarded = re.fullmatch(r"""(?:'|=")?([a-z\d]+)(?:"|\.0+)?""", fold(cell_text(cell)), re.ASCII)
-    return guarded[1].upper() if guarded else _plain_text(cell)
+    return guarded[1].upper() if guarded else _unguarded(cell)

@@ -49,7 +49,9 @@ def test_the_csv_has_a_bom_the_fixed_columns_and_an_empty_problem_list(cases):
     )
     assert Path("out.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     table = pd.read_csv("out.csv")
-    fixed = "学籍号 姓名 性别 年级 班级 学年 800米跑 800米跑评分 800米跑等级 800米跑附加分 BMI BMI评分 BMI等级 标准分 附加分 已得分 总分 总分等级 状态"
+    fixed = "学籍号 姓名 性别 年级 班级 学年 800米跑 "
+    fixed += "800米跑评分 800米跑等级 800米跑附加分 BMI BMI评分 BMI等级 "
+    fixed += "标准分 附加分 已得分 总分 总分等级 状态"
     assert set(fixed.split()) <= set(table)
     assert table[["姓名", "800米跑"]].iloc[0].tolist() == ["学生0002", "3'54"]
     assert set(table["性别"]) == {"女"}

@@ -84,10 +84,17 @@ def _finding_lines(findings: pd.DataFrame) -> list[Message]:
     return [*lines, *[Message("upload.more")] * bool((kinds.size() > _FINDINGS_SHOWN).any())]
 
 
+def _other_years(results: Results) -> list[Message]:
+    """The latest year may be a few stragglers, and the teacher may have meant the one before."""
+    years = results.scores["year"].value_counts().sort_index()
+    if len(years) < 2:
+        return []
+    counts = [f"{year} ({count})" for year, count in years.items()]
+    return [Message("season.how_to_choose", counts=counts, example=years.index[-2])]
+
+
 def _close(arguments: Namespace, results: Results, notes: Iterable[Message] = ()) -> None:
     report_reading(results, arguments.lang)
-    season = Season.of(results)
-    other_year = [Message("season.how_to_choose")] * (results.scores["year"].nunique() > 1)
-    for note in (*season.notes(), *other_year, *notes):
+    for note in (*Season.of(results).notes(), *_other_years(results), *notes):
         say(note, arguments.lang)
     report_written(arguments.output, arguments.lang)

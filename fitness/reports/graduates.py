@@ -38,20 +38,20 @@ def graduation_table(results: Results, lang: str) -> pd.DataFrame:
 def graduation_workbook(results: Results, table: pd.DataFrame, lang: str) -> bytes:
     """A `graduation_table`, ready to print: those who have reached a final grade, and on another sheet the rest."""
     final = table[label("grade", lang)].isin([label(grades[-1], lang) for grades in STAGES.values()])
-    sheets = [
-        Sheet(
-            text(f"targets.sheet_{name}", lang),
-            part,
-            footer=text("season.basis", lang, table=scored_by(results)),
-            band_columns=[text("targets.graduation_band", lang)],
-            number_formats=dict.fromkeys(table.select_dtypes(float), ONE_DECIMAL),
-            frozen_columns=2,
-            folded_columns=[label("scored_by", lang)],
-        )
-        for name, part in {"graduation": table[final], "not_final": table[~final]}.items()
-        if len(part)
-    ]
-    return xlsx_bytes(sheets)
+    parts = {"graduation": table[final], "not_final": table[~final]}
+    return xlsx_bytes([graduation_sheet(results, part, lang, name) for name, part in parts.items() if len(part)])
+
+
+def graduation_sheet(results: Results, table: pd.DataFrame, lang: str, name: str = "graduation") -> Sheet:
+    return Sheet(
+        text(f"targets.sheet_{name}", lang),
+        table,
+        footer=text("season.basis", lang, table=scored_by(results)),
+        band_columns=[text("targets.graduation_band", lang)],
+        number_formats=dict.fromkeys(table.select_dtypes(float), ONE_DECIMAL),
+        frozen_columns=2,
+        folded_columns=[label("scored_by", lang)],
+    )
 
 
 def _note(row: dict[str, Any], own_grade: str, lang: str) -> str:

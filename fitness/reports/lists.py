@@ -5,7 +5,7 @@ import pandas as pd
 
 from fitness.language import label, text, word
 from fitness.next_band import next_band_targets
-from fitness.reports.season import Season
+from fitness.reports.season import Season, with_row_names
 from fitness.reports.spreadsheet import ONE_DECIMAL, Sheet, xlsx_bytes
 from fitness.reports.tables import labelled, scored_by
 from fitness.reports.targets import target_steps
@@ -23,7 +23,7 @@ _WHO = ["student_id", "name", "sex"]
 
 def list_entries(season: Season, lang: str) -> pd.DataFrame:
     """A row for each list that a student is on, class by class: their record's `record`, `list` and `detail`."""
-    scores, standard = season.scores, season.results.standard
+    scores, standard = with_row_names(season.results, season.scores, lang), season.results.standard
     status = scores["status"]
     targets = next_band_targets(scores, standard)
     floors = np.array([BAND_FLOORS[band] for band in targets["target_band"]])

@@ -73,10 +73,10 @@ def _styles() -> list[NamedStyle]:
     line, centre = Side("thin", color="7F8894"), Alignment("center", "center", wrap_text=True)
     shared: dict[str, Any] = {"border": Border(line, line, line, line), "alignment": centre, "number_format": "@"}
     return [
-        NamedStyle("title", Font(size=15, bold=True), alignment=centre),
-        NamedStyle("header", Font(size=9, bold=True), PatternFill("solid", "E7ECF2"), **shared),
-        NamedStyle("entry", Font(size=10), **shared),
-        NamedStyle("closed", Font(size=10, color="7F8894"), PatternFill("solid", "EEEEEE"), **shared),
+        NamedStyle("title", Font("Arial", size=15, bold=True), alignment=centre),
+        NamedStyle("header", Font("Arial", size=9, bold=True), PatternFill("solid", "E7ECF2"), **shared),
+        NamedStyle("entry", Font("Arial", size=10), **shared),
+        NamedStyle("closed", Font("Arial", size=10, color="7F8894"), PatternFill("solid", "EEEEEE"), **shared),
     ]
 
 

@@ -84,6 +84,15 @@ class Season:
         return notes
 
 
+def with_row_names(results: Results, scores: pd.DataFrame, lang: str) -> pd.DataFrame:
+    """A student with neither name nor number goes by their row in the sheet, so that the teacher can find them."""
+    nameless = scores.index[(scores["name"] == "") & (scores["student_id"] == "")]
+    if nameless.empty or not results.reading.origins:
+        return scores
+    names = [text("season.on_row", lang, row=results.reading.anchor(record).row + 1) for record in nameless]
+    return scores.assign(name=pd.Series(names, nameless, "str").reindex(scores.index).fillna(scores["name"]))
+
+
 def _year_message(year: int) -> Message:
     return Message("season.year", start=year, end=year + 1)
 

@@ -10,7 +10,7 @@ import pandas as pd
 from fitness.language import label, text, word
 from fitness.next_band import next_band_targets
 from fitness.notation import result_text, unit_text
-from fitness.reports.season import Season
+from fitness.reports.season import Season, with_row_names
 from fitness.reports.spreadsheet import ONE_DECIMAL, Sheet, xlsx_bytes
 from fitness.reports.tables import identity_table, labelled, result_column, scored_by
 from fitness.results import Results
@@ -73,14 +73,18 @@ def target_workbook(results: Results, lang: str) -> bytes:
     season = Season.of(results)
     targets = next_band_targets(season.scores, results.standard)
     name, training, basis = text("targets.sheet", lang), text("targets.sheet_training", lang), season.basis(lang)
+    in_footer = ["scored_by", "year", *["school"] * (season.schools != [""] and len(season.schools) == 1)]
+    table = _student_table(results, season.scores, targets, lang)
+    # A school's own table may have finer limits, which must not be shown rounded.
+    tenths = [name for name, each in table.select_dtypes(float).items() if each.round(1).equals(each)]
     students = Sheet(
         name,
-        _student_table(results, season.scores, targets, lang),
-        footer=season.title(lang, basis, school=""),
+        table,
+        footer=f"{basis}  {season.title(lang)}",
         band_columns=[label("band", lang), text("targets.target_band", lang)],
-        number_formats=dict.fromkeys([label("total", lang), text("targets.target_total", lang)], ONE_DECIMAL),
+        number_formats=dict.fromkeys(tenths, ONE_DECIMAL),
         frozen_columns=2,
-        folded_columns=[label("scored_by", lang)],
+        folded_columns=[label(name, lang) for name in in_footer],
     )
     classes = Sheet(training, _class_table(season, targets, lang), season.title(lang, training), basis)
     return xlsx_bytes([students, classes])
@@ -91,7 +95,7 @@ def _events_scored(scores: pd.DataFrame) -> list[str]:
 
 
 def _student_table(results: Results, scores: pd.DataFrame, targets: pd.DataFrame, lang: str) -> pd.DataFrame:
-    own = scores.loc[targets.index]
+    own = with_row_names(results, scores.loc[targets.index], lang)
     table = pd.concat([identity_table(own, lang), labelled(own[["total", "band"]], lang)], axis=1)
     columns = {
         text("targets.target_band", lang): targets["target_band"].array.rename_categories(

@@ -82,3 +82,8 @@ def test_filters_and_zeros_are_said(pupils):
 
 def test_last_years_sheet_need_not_name_the_school(pupils):
     assert "优良率从 0.0% 升到 100.0%" in read(pupils(*[{}] * 5, *[{**WEAK, "year": 2025, "school": ""}] * 5))[0]
+
+
+def test_the_change_in_a_small_part_of_the_school_stays_off_the_first_page(pupils):
+    text, _ = read(pupils(*[{}] * 5, *[{"year": 2025}] * 5, *[{**WEAK, "grade": "j2"}] * 20))
+    assert text.index("优良率保持在") > text.index("与上学年相比")

@@ -56,3 +56,10 @@ def test_an_empty_selection_gets_a_clear_message(school, build):
 )
 def test_thin_and_odd_data_still_give_a_document(pupils, students, build):
     assert build(pupils(*students), "en").startswith(b"PK")
+
+
+def test_a_student_with_no_name_or_number_goes_by_their_row(tmp_path):
+    sheet = tmp_path / "初一男生.csv"
+    sheet.write_text("身高,体重,肺活量\n150,42,2900\n151,43,2800\n", encoding="utf-8")
+    assert fitness.lists(sheet)["姓名"].tolist() == ["未填姓名（第2行）", "未填姓名（第3行）"]
+    assert fitness.cards(sheet, tmp_path / "cards")["文件"][1] == "初一/未填姓名（第3行）.pdf"

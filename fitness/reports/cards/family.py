@@ -10,7 +10,7 @@ from fitness.language import Message, label, text, word
 from fitness.next_band import next_band_targets
 from fitness.notation import class_text, result_text, unit_text
 from fitness.reports.cards.typesetting import Page, printable
-from fitness.reports.season import year_text
+from fitness.reports.season import with_row_names, year_text
 from fitness.reports.tables import scored_by
 from fitness.reports.targets import result_with_unit
 from fitness.results import Results
@@ -35,7 +35,7 @@ def family_pages(results: Results, scores: pd.DataFrame, lang: str) -> Iterator[
     earlier = {(each["student"], each["year"] + 1): each for each in theirs.to_dict("records")}
     targets = next_band_targets(scores, results.standard).to_dict("index")
     common = _common(results, lang)
-    for index, record in scores.to_dict("index").items():
+    for index, record in with_row_names(results, scores, lang).to_dict("index").items():
         before = earlier.get((record["student"], record["year"]))
         scorable = record["status"] in ("complete", "incomplete")
         weights = results.standard.weights[record["sex"], record["grade"]] if scorable else {}

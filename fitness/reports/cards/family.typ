@@ -100,12 +100,16 @@
     columns: (1fr, auto),
     column-gutter: 6mm,
     align: bottom,
-    text(if card.name.len() > 30 { 11pt } else { 19pt }, card.name),
+    text(if card.name.len() > 30 { if card.name.len() > 60 { 9pt } else { 13pt } } else { 19pt }, card.name),
     grid(
       columns: card.facts.map(((_, value)) => if value.len() > 28 { 44mm } else { auto }),
       column-gutter: 8mm,
       align: top,
-      ..card.facts.map(((name, value)) => stack(spacing: 2mm, small(name), value)),
+      ..card.facts.map(((name, value)) => stack(
+        spacing: 2mm,
+        small(name),
+        if value.len() > 40 or value.clusters().len() > 22 { text(7.5pt, value.clusters().join(sym.zws)) } else { value },
+      )),
     ),
   )
   v(4.5mm)

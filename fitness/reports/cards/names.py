@@ -8,7 +8,7 @@ import pandas as pd
 
 from fitness.language import label, text
 from fitness.notation import class_text
-from fitness.reports.season import Season
+from fitness.reports.season import Season, with_row_names
 
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff]')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³])\s*(\.|$)", re.IGNORECASE)
@@ -45,7 +45,7 @@ def card_places(season: Season, lang: str) -> pd.DataFrame:
         school: names.new("", safe_name(school or label("unknown", lang))) + "/" if several else ""
         for school in everyone["school"].unique()
     }
-    peers = everyone[(everyone["year"] == (season.year or 0)).fillna(True)]
+    peers = with_row_names(season.results, everyone[(everyone["year"] == (season.year or 0)).fillna(True)], lang)
     folders: dict[tuple[str, str, str], str] = {}
     places = []
     columns = peers[["school", "grade", "class_name", "student_id", "name"]].astype("str").fillna("")

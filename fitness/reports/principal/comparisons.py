@@ -89,7 +89,10 @@ def change(season: Season, lang: str) -> Section:
     if min(len(before), len(now)) >= SMALLEST_GROUP:
         section = _same_grades(season, before, now, lang)
         if len(now) < len(sides[1]) or len(before) < len(sides[0]):
-            section.blocks.insert(1, text("report.only_common", lang, now=len(now), before=len(before)))
+            scope = text("report.only_common", lang, now=len(now), before=len(before))
+            section.blocks.insert(0, scope)
+            # A change in a corner of the school must not stand on the first page as the school's.
+            section.headline = sentences(lang, section.headline, scope) if 2 * len(now) > len(sides[1]) else ""
     if own := _same_students(season, last_year, lang):
         section.blocks.append(own)
         section.headline = section.headline or own

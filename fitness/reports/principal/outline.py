@@ -67,7 +67,7 @@ def _participation(season: Season, lang: str) -> Section:
         lang,
         headline,
         text("report.statuses", lang, counts=counts),
-        text("report.denominator", lang, **whole),
+        text("report.denominator", lang, **whole) if whole["rated"] else "",
         text("report.zeros", lang, count=zeros) if zeros else "",
     )
     return Section(text("report.heading_participation", lang), [said], headline)

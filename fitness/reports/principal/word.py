@@ -98,7 +98,7 @@ def _add_table(document: Any, table: Table) -> None:
         row._tr.get_or_add_trPr().extend(map(_element, ["cantSplit", *["tblHeader"] * (place == 0)]))
         for cell, value, width in zip(row.cells, line, widths, strict=True):
             cell.width, paragraph = width, cell.paragraphs[0]
-            paragraph.add_run(xml_text(value))
+            paragraph.add_run(xml_text(value) if place else value)
             paragraph._p.style = body if place else heading  # by name, every cell would search all the styles
             if place < len(lines) - 1 and (len(lines) <= _ROWS_KEPT_TOGETHER or place < 2):
                 paragraph.paragraph_format.keep_with_next = True

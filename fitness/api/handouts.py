@@ -91,6 +91,7 @@ def fill(
     template: FilePath,
     sheets: Sheets,
     output: FilePath,
+    *,
     overwrite: bool = False,
     problems: FilePath | None = None,
     **options: Unpack[SheetOptions],

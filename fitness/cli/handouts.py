@@ -67,8 +67,8 @@ def fill(arguments: Namespace) -> None:
         arguments.template,
         results,
         arguments.output,
-        arguments.overwrite,
-        arguments.problems,
+        overwrite=arguments.overwrite,
+        problems=arguments.problems,
         lang=lang,
         progress=ProgressLine(Message("upload.filling"), lang),
     )

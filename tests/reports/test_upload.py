@@ -175,6 +175,7 @@ def test_a_row_never_gets_another_childs_results(rows, records, expected):
 @pytest.mark.parametrize("suffix", [".xls", ".xlsx"])
 def test_an_old_template_keeps_its_values_and_styles(pupils, tmp_path, suffix):
     book = xlwt.Workbook()
+    book.set_colour_RGB(xlwt.Style.colour_map["yellow"], 255, 240, 16)
     sheet, yellow = book.add_sheet("上报"), xlwt.easyxf("pattern: pattern solid, fore_colour yellow; font: bold on")
     for column, header in enumerate(HEADERS):
         sheet.write(0, column, header)
@@ -193,11 +194,11 @@ def test_an_old_template_keeps_its_values_and_styles(pupils, tmp_path, suffix):
     if suffix == ".xls":
         filled = xlrd.open_workbook(tmp_path / "filled.xls", formatting_info=True)
         style, columns = filled.xf_list[filled.sheet_by_index(0).cell_xf_index(1, 9)], filled.sheets()[0].colinfo_map
-        assert filled.colour_map[style.background.pattern_colour_index] == (255, 255, 0)
+        assert filled.colour_map[style.background.pattern_colour_index] == (255, 240, 16)
         assert columns[3].width == 256 * 30
     else:
         filled = openpyxl.load_workbook(tmp_path / "filled.xlsx").active
-        assert filled["J2"].fill.fgColor.rgb == "00FFFF00" and filled["J2"].font.b
+        assert filled["J2"].fill.fgColor.rgb == "00FFF010" and filled["J2"].font.b
         assert filled.column_dimensions["D"].width == 30
 
 

@@ -11,6 +11,8 @@ from fitness.sheets.reading import Cell, Source
 
 Changes = Mapping[Cell, str | float]
 
+_FIRST_OWN_COLOUR = 8
+
 
 def output_suffixes(template: Source) -> tuple[str, ...]:
     """What this template can be saved as, its own format first. The content decides, whatever the name says."""
@@ -67,6 +69,8 @@ def _changed_xls(old: Any, changes: Changes) -> Any:
     copier = XLWTWriter()
     process(XLRDReader(old, "template.xls"), copier)
     book, numbers = copier.output[0][1], {name: number for number, name in enumerate(old.sheet_names())}
+    for index, colour in enumerate(old.palette_record, _FIRST_OWN_COLOUR):  # the copier leaves these out
+        book.set_colour_RGB(index, *colour)
     for place, value in changes.items():
         style = copier.style_list[old.sheet_by_name(place.sheet).cell_xf_index(place.row, place.column)]
         shown = _for_format(value, style.num_format_str)

@@ -21,7 +21,7 @@ _SETTLED = """quiet => new Promise(resolve => {
     let since = null;
     const look = () => {
         const idle = document.querySelector('[data-test-script-state="notRunning"]')
-            && document.querySelector('[data-testid="stMain"] h1')
+            && document.querySelector('[data-testid="stMain"] :is(h1, [data-testid="stAlert"])')
             && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
             && !document.querySelector('[data-testid="stFileChipIconSpinner"]');
         since = idle ? since ?? Date.now() : null;
@@ -93,7 +93,7 @@ class Tab:
     def settle(self) -> Self:
         self.rested = self.page.evaluate(_SETTLED, 350)
         if self.rested is None:
-            raise TimeoutError("the page did not come to rest")
+            raise TimeoutError(f"{self.page.url} did not come to rest\n{self.server.log()}")
         return self
 
     def last_click(self) -> float:

@@ -1,11 +1,12 @@
 """What surrounds every page: the navigation, the sidebar and the choice of workspace."""
 
 import json
+import threading
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from types import ModuleType
 
 import streamlit as st
 
@@ -33,6 +34,8 @@ PAGES = (
 )
 # The other pages are shown only when the filters keep at least one student.
 _WITHOUT_STUDENTS = ("files", "settings")
+_views: dict[str, ModuleType] = {}
+_importing = threading.Lock()
 
 
 def show() -> None:
@@ -48,6 +51,7 @@ def show() -> None:
             for name in PAGES
         }
         st.navigation(list(state["pages"].values()), position="top").run()
+        _load_ahead()
 
 
 def _page(name: str, visit: Visit) -> None:
@@ -58,10 +62,23 @@ def _page(name: str, visit: Visit) -> None:
     if visit.in_sample != ("sample" in st.query_params):
         st.query_params.from_dict({"sample": "1"} if visit.in_sample else {})
     if name in _WITHOUT_STUDENTS or len(visit.results.scores) or (name == "check" and visit.season.set_aside):
-        import_module(f"fitness.dashboard.views.{name}").show(visit)
+        _view(name).show(visit)
     else:
         heading(visit.text(f"dashboard.page_{name}"))
         _nobody(visit)
+
+
+def _view(name: str) -> ModuleType:
+    if name not in _views:
+        with _importing:  # two threads can each be handed the other's half-loaded library
+            _views[name] = import_module(f"fitness.dashboard.views.{name}")
+    return _views[name]
+
+
+@cache
+def _load_ahead() -> None:
+    """The chart and model libraries take seconds to load, so they do while the teacher looks at the first page."""
+    threading.Thread(target=lambda: [_view(name) for name in PAGES], daemon=True).start()
 
 
 def _sidebar(lang: str) -> Visit:
@@ -80,7 +97,7 @@ def _sidebar(lang: str) -> Visit:
         st.space("xxsmall")
         hidden = st.toggle(text("dashboard.hide_names", lang), key="hide_names", on_change=_keep, args=("hide_names",))
         st.segmented_control(
-            "语言 / Language",
+            text("dashboard.choose_language", lang),
             LANGUAGES,
             format_func=lambda each: text("dashboard.language", each),
             required=True,
@@ -119,7 +136,7 @@ def _recall_switches() -> None:
 
 
 def _keep(switch: str) -> None:
-    value: Any = st.session_state[switch]
+    value = st.session_state[switch]
     if switch == "lang":
         st.query_params.pop("lang", None)
     with suppress(UnusableInputError):  # on a full disk, the switch still works for this visit

@@ -21,7 +21,7 @@ def test_run_times_read_as_minutes_and_seconds_on_the_axis_in_tooltips_and_in_th
     chart.locator(".mark-rect path").nth(8).hover()
     assert re.search(r"\d'\d\d ~ \d'\d\d", sample.page.locator("#vg-tooltip-element").inner_text())
 
-    table = pd.read_excel(io.BytesIO(sample.download("下载数据")), header=1)
+    table = pd.read_excel(io.BytesIO(sample.download("下载数据")), header=1, engine="openpyxl")
     assert table.columns.tolist() == ["1000米跑（分'秒）", "等级", "人数"]
     assert f"计入 {table['人数'].sum()} 人" in sample.text()
     assert table[table["等级"] == "及格"].iloc[-1, 0].endswith("5'20")

@@ -13,7 +13,8 @@ from fitness.dashboard.widgets import empty_state
 from fitness.standard.items import BODY, SCORED
 from fitness.summary import statistics
 
-_ROW_HEIGHT, _MOST_ROWS = 28, 18
+_ROW_HEIGHT = 28
+_MOST_ROWS = 18.5  # the half row shows that the table scrolls
 
 
 def show(visit: Visit) -> None:
@@ -29,10 +30,11 @@ def show(visit: Visit) -> None:
         table = table[table["item"] == item]
     shown = statistics_shown(table, visit.lang)
     aligned = {name: st.column_config.Column(alignment="right") for name in shown.columns[2:]}
-    height = _ROW_HEIGHT * min(len(shown), _MOST_ROWS) + 36
+    height = int(_ROW_HEIGHT * min(len(shown), _MOST_ROWS)) + 36
     with st.container(gap=None):
         st.dataframe(shown, hide_index=True, row_height=_ROW_HEIGHT, height=height, column_config=aligned)
-        name, note = f"{visit.text('explore.statistics_title')} {students.who}", visit.text("explore.statistics_note")
+        name = f"{visit.text('explore.statistics_title')} {students.who}"
+        note = visit.text("explore.statistics_note", rows=len(shown))
         show_data_link(name, statistics_download(table, visit.lang), note, visit.lang)
     with toolbar(visit.text("explore.correlations_heading")):
         grade = choose_grade(visit, students)

@@ -99,7 +99,8 @@ def _grades_side_by_side(visit: Visit, toolbar: DeltaGenerator) -> None:
     if scores["grade"].nunique() > 1:
         with toolbar:
             measure = _choose_measure(visit, scores)
-        for group in each_sex(visit, Students.filtered(visit, scores, grade=visit.text("explore.different_students"))):
+        students = Students.filtered(visit, scores, grade=visit.text("explore.different_students"))
+        for group in each_sex(visit, students, across=2 if scores["grade"].nunique() <= 6 else 1):
             _trends(visit, group, measure, "grade", same_students=False)
 
 

@@ -90,11 +90,11 @@ def _model(meta: Any, arrays: Mapping[str, Any]) -> Model:
         own_grades=_numbers(arrays["own_grades"], len(GROUPS)) > 0,
         drift=float(_numbers(arrays["drift"], 1)[0]),
     )
-    ensemble = _ensemble(meta, arrays) if report.predictor == "model" else None
+    ensemble = _ensemble(meta, arrays, baseline) if report.predictor == "model" else None
     return Model(task, _one_of(meta["method"], METHODS), report, baseline, ensemble, _numbers(arrays["calibration"], 3))
 
 
-def _ensemble(meta: Any, arrays: Mapping[str, Any]) -> Ensemble:
+def _ensemble(meta: Any, arrays: Mapping[str, Any], baseline: Baseline) -> Ensemble:
     from models.storage import from_arrays
 
     classifier = from_arrays(meta["classifier"], arrays)
@@ -102,7 +102,7 @@ def _ensemble(meta: Any, arrays: Mapping[str, Any]) -> Ensemble:
     _require(classifier.n_features_in_ == len(columns))
     quantiles = _numbers(arrays["quantiles"], len(GROUPS) + 1, len(READINGS), len(KNOTS), gaps=True)
     gaps = np.isnan(quantiles)
-    _require((gaps == gaps[:, :, :1]).all())
+    _require((gaps == gaps[:, :, :1]).all() and (gaps[:, : len(SLOTS), 0] <= np.isnan(baseline.medians)).all())
     covariances = _numbers(arrays["covariances"], len(COHORTS), WIDTH, WIDTH)
     _require(np.allclose(covariances, covariances.transpose(0, 2, 1)) and np.linalg.eigvalsh(covariances).min() > 0.01)
     return Ensemble(Estimator(quantiles, covariances), columns, classifier)

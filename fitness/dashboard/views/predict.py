@@ -1,6 +1,7 @@
 """For the teacher: choose a question, and get the students at risk."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -22,7 +23,7 @@ from fitness.reports import predictions
 from fitness.reports.spreadsheet import xlsx_bytes
 from fitness.standard.bands import BAND_COLOURS
 
-_MOST_ROWS_IN_VIEW = 11
+_ROWS_IN_VIEW, _TABLE_HEIGHT = 11, 420
 
 
 def show(visit: Visit) -> None:
@@ -91,8 +92,8 @@ def _load(visit: Visit, key: str) -> None:
 
 def _students(visit: Visit, model: Model) -> None:
     lang, results = visit.lang, visit.results
-    with toolbar():
-        tabs = st.container(width="stretch")
+    with toolbar():  # kept to the left, clear of the tools that pop up over a table's right corner
+        tabs = st.container(width="content")
         hidden = _choose_hidden(visit) if model.task == "missing" else ()
         rows = visit.cached(("forecast", model, hidden), lambda: forecast(results, model, items_named(hidden)))
 
@@ -101,26 +102,29 @@ def _students(visit: Visit, model: Model) -> None:
 
         name = visit.text(f"prediction.file_{model.task}") + ".xlsx"
         download(visit, visit.text("prediction.download"), name, workbook, type="primary")
-    open_rows = rows[rows["basis"] != "actual"]
-    lists = {
-        "at_risk": at_risk(rows),
-        "predicted": open_rows[open_rows["band"].notna()],
-        "others": open_rows[open_rows["band"].isna()],
-    }
-    if lists["predicted"].empty and not open_rows["possible"].any() and model.task == "missing":
-        empty_state(visit.text("prediction.all_finished"))
     if agreement := predictions.agreement(rows):
         st.write(plain(agreement.text(lang)))
+    _lists(visit, rows[rows["basis"] != "actual"], model.task, bool(hidden), tabs)
+
+
+def _lists(visit: Visit, rows: pd.DataFrame, task: str, hid: bool, tabs: Any) -> None:
+    lists = {
+        "at_risk": at_risk(rows),
+        "predicted": rows[rows["band"].notna()],
+        "others": rows[rows["band"].isna()].sort_values("known", kind="stable"),
+    }
+    if not rows["possible"].any():
+        empty_state(visit.text(f"prediction.nobody_{task}"))
     offered = {visit.text(f"prediction.list_{name}", count=len(own)): name for name, own in lists.items() if len(own)}
-    if offered:
-        caption, first = visit.text("prediction.listed"), next(iter(offered))
-        chosen = offered[
-            tabs.segmented_control(caption, list(offered), default=first, required=True, label_visibility="collapsed")
-        ]
-        _list(visit, lists[chosen], model.task, bool(hidden))
-        if len(lists["predicted"]) and (chosen == "at_risk" or lists["at_risk"].empty):
-            note = "at_risk_note" if chosen == "at_risk" else "nobody_at_risk"
-            st.caption(plain(visit.text(f"prediction.{note}", share=AT_RISK)))
+    if not offered:
+        return
+    caption, first = visit.text("prediction.listed"), next(iter(offered))
+    name = tabs.segmented_control(caption, list(offered), default=first, required=True, label_visibility="collapsed")
+    _list(visit, lists[offered[name]], task, hid)
+    if offered[name] == "at_risk":
+        st.caption(plain(visit.text("prediction.at_risk_note", share=AT_RISK)))
+    elif offered[first] == "predicted":
+        st.caption(plain(visit.text("prediction.nobody_at_risk", share=AT_RISK)))
 
 
 def _choose_hidden(visit: Visit) -> Sequence[str]:
@@ -136,7 +140,7 @@ def _choose_hidden(visit: Visit) -> Sequence[str]:
         index=None,
         format_func=lambda slot: visit.text("prediction.hide_item", item=word(slot)),
         placeholder=visit.text("prediction.hide"),
-        width=270,
+        width=230,
         label_visibility="collapsed",
     )
     return (slot,) if slot else ()
@@ -147,7 +151,7 @@ def _list(visit: Visit, rows: pd.DataFrame, task: str, hid: bool) -> None:
     risk = st.column_config.ProgressColumn(
         format="%d%%", min_value=0, max_value=100, color=BAND_COLOURS["fail"], width=130
     )
-    height = 38 + 35 * min(len(shown), _MOST_ROWS_IN_VIEW)
+    height = _TABLE_HEIGHT if len(shown) > _ROWS_IN_VIEW else "content"
     formats = {
         visit.text("prediction.risk"): risk,
         visit.text("prediction.known"): st.column_config.NumberColumn(format="%.1f"),

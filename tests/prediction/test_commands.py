@@ -1,0 +1,82 @@
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from fitness.cli import main
+from fitness.prediction.saved import model_bytes
+from fitness.reports.spreadsheet import csv_bytes
+from fitness.sample import as_sheet
+
+CHANCES = ["不及格概率", "及格概率", "良好概率", "优秀概率"]
+
+
+def run(*words):
+    return main([str(word) for word in words])
+
+
+@pytest.fixture
+def saved(model, next_year_model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "missing.npz").write_bytes(model_bytes(model))
+    (tmp_path / "next.npz").write_bytes(model_bytes(next_year_model))
+
+
+def test_train_then_predict_with_an_event_hidden(samples, saved, capsys):
+    sheet = samples / "school.xlsx"
+    assert run("train", sheet, "--task", "missing", "--method", "bagging", "-o", "m.npz", "--lang", "en") == 0
+    said = capsys.readouterr().out
+    for part in ("95% interval", "Log loss", "Failing caught", "Female", "Fill in the median", "Confusion", "is worth"):
+        assert part in said
+    assert run("predict", sheet, "--model", "m.npz", "--hide", "长跑", "--hide", "strength", "-o", "p.xlsx") == 0
+    assert run("score", sheet, "-o", "s.csv") == 0
+    (table, risky), scores = pd.read_excel("p.xlsx", sheet_name=None, engine="openpyxl").values(), pd.read_csv("s.csv")
+    assert table[["学籍号", "姓名"]].equals(scores[["学籍号", "姓名"]])
+    assert table["实际等级"].equals(scores["总分等级"])
+    assert 0.75 < (table["预测等级"] == table["实际等级"])[table["实际等级"].notna()].mean() < 0.95
+    assert list(risky["不及格概率"]) == sorted(table["不及格概率"][table["不及格概率"] >= 0.2], reverse=True)
+
+
+def test_with_no_complete_record_the_bands_within_reach_are_listed(strangers, saved, tmp_path, capsys):
+    (tmp_path / "half.csv").write_bytes(csv_bytes(as_sheet(strangers).drop(columns=["800米跑", "1000米跑"])))
+    assert run("train", "half.csv", "--task", "missing", "-o", "m.npz") == 0
+    said = capsys.readouterr().out
+    assert "没有一条完整的记录" in said and "不及格、及格、良好" in said
+    assert run("predict", "half.csv", "--model", "m.npz", "-o", "p.csv") == 0
+    table = pd.read_csv("p.csv").dropna(subset="已得分")
+    assert len(table) > 1000
+    assert table[["预测等级", *CHANCES]].isna().all(axis=None)
+    assert list(table["仍可能的等级"].str.startswith("不及格")) == list(table["已得分"] < 60)
+
+
+def test_the_real_grade_8_files_get_their_bands_within_reach(real, saved):
+    files = sorted(real.glob("八年级*"))
+    assert run("train", *files, "--task", "missing", "-o", "m.npz") == 0
+    assert run("predict", *files, "--model", "m.npz", "-o", "p.csv") == 0
+    table = pd.read_csv("p.csv")
+    assert (table["仍可能的等级"].count(), table["预测等级"].count()) == (730 + 591, 0)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("train --task next-year -o out.npz", "two school years running"),
+        ("train --task missing -o out.pkl", "must end in .npz"),
+        ("predict --model nowhere.npz -o out.csv", "Cannot open the model"),
+        ("predict --model missing.npz --hide 姓名 -o out.csv", "is not a test item"),
+        ("predict --model missing.npz --hide 跳绳 -o out.csv", "None of these students"),
+        ("predict --model next.npz --hide 长跑 -o out.csv", "nothing to hide"),
+    ],
+)
+def test_a_refusal_is_one_message_and_no_file(samples, saved, tmp_path, capsys, words, cause):
+    command, *options = words.split()
+    assert run(command, samples / "class.xlsx", *options, "--lang", "en") == 2
+    [message] = capsys.readouterr().err.splitlines()
+    assert cause in message
+    assert not list(tmp_path.glob("out.*"))
+
+
+def test_predicting_does_not_wait_for_scikit_learn(samples, saved):
+    script = "import sys, fitness; fitness.predict(sys.argv[1], 'missing.npz'); assert 'sklearn' not in sys.modules"
+    subprocess.run([sys.executable, "-c", script, samples / "school.xlsx"], check=True)

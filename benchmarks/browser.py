@@ -6,16 +6,21 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Browser, Locator, Route
+from playwright.sync_api import Browser, Locator, sync_playwright
 
 from fitness.language import LANGUAGES, text
 
 _PATIENCE_SECONDS = 90
+_WATCH = """addEventListener('click', () => window.clicked = Date.now() / 1000, true);
+new MutationObserver(() => window.ran = true)
+    .observe(document, {subtree: true, attributeFilter: ['data-test-script-state']});"""
+_TABLE_TEXT_DELAY_MS = 300  # a table is drawn on a canvas, and its text follows
 # Resolves, with the time at which the page came to rest, once nothing has been running or loading for a moment.
 _SETTLED = """quiet => new Promise(resolve => {
     let since = null;
@@ -23,7 +28,9 @@ _SETTLED = """quiet => new Promise(resolve => {
         const idle = document.querySelector('[data-test-script-state="notRunning"]')
             && document.querySelector('[data-testid="stMain"] :is(h1, [data-testid="stAlert"])')
             && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
-            && !document.querySelector('[data-testid="stFileChipIconSpinner"]');
+            && !document.querySelector('[data-testid="stFileChipIconSpinner"]')
+            && ![...document.querySelectorAll('[data-testid="stVegaLiteChart"], [data-testid="stDataFrame"]')]
+                .some(each => each.checkVisibility() && !each.querySelector('canvas, svg.marks'));
         since = idle ? since ?? Date.now() : null;
         since && Date.now() - since >= quiet ? resolve(since / 1000) : setTimeout(look, 10);
     };
@@ -34,6 +41,17 @@ _SETTLED = """quiet => new Promise(resolve => {
 
 def find_chromium() -> str | None:
     return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """The system's own. It can reach no other host, and a Tab notes any attempt to."""
+    sealed = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=find_chromium(), args=sealed) as it,
+    ):
+        yield it
 
 
 def free_port() -> int:
@@ -82,13 +100,14 @@ class Tab:
         self.server, self.lang, self.rested = server, "zh", 0.0
         self.page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
         self.page.set_default_timeout(30_000)
-        self.page.add_init_script("addEventListener('click', () => window.clicked = Date.now() / 1000, true)")
+        self.page.add_init_script(_WATCH)
         self.outside: list[str] = []
-        self.page.route(lambda url: urlsplit(url).hostname != "127.0.0.1", self._refuse)
+        self.page.on("request", lambda request: self._note(request.url))
+        self.page.on("websocket", lambda connection: self._note(connection.url))
 
-    def _refuse(self, route: Route) -> None:
-        self.outside.append(route.request.url)
-        route.abort()
+    def _note(self, url: str) -> None:
+        if urlsplit(url).hostname not in ("127.0.0.1", None):
+            self.outside.append(url)
 
     def settle(self) -> Self:
         self.rested = self.page.evaluate(_SETTLED, 350)
@@ -125,7 +144,9 @@ class Tab:
             for each in named
             for name, content in each.items()
         ]
+        self.page.evaluate("window.ran = false")
         (into or self.page).locator("input[type=file]").first.set_input_files(payload)
+        self.page.wait_for_function("window.ran")
         return self.settle()
 
     def click(self, button: str) -> Self:
@@ -142,7 +163,7 @@ class Tab:
         self.page.get_by_role("combobox", name=box).locator("visible=true").first.click()
         self.page.keyboard.type(option)
         self.page.get_by_role("option", name=option, exact=True).click()
-        self.page.keyboard.press("Escape")
+        self.page.evaluate("document.activeElement.blur()")  # closes a filter's list
         return self.settle()
 
     def fill(self, box: str, typed: str) -> Self:
@@ -158,6 +179,8 @@ class Tab:
 
     def text(self) -> str:
         """What the page says, with the rows of its tables that are in view."""
+        if self.page.get_by_test_id("stDataFrame").count():
+            self.page.wait_for_timeout(_TABLE_TEXT_DELAY_MS)
         cells = self.page.locator("[data-testid=stDataFrame] :is(th, td)").all_text_contents()
         return "\n".join([self.page.locator("body").inner_text(), *cells])
 

@@ -10,9 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import pandas as pd
-from playwright.sync_api import sync_playwright
 
-from benchmarks.browser import Server, Tab, find_chromium
+from benchmarks.browser import Server, Tab, chromium
 from fitness.dashboard.shell import PAGES
 from fitness.language import label, text
 from fitness.reports.spreadsheet import Sheet, xlsx_bytes
@@ -25,7 +24,7 @@ _PAUSE_SECONDS = 3  # a teacher takes longer than this to pick a file
 def table(students: Sequence[int] = (2_000, 20_000)) -> pd.DataFrame:
     """A row for each action, and a column of seconds for each size. Each size gets a freshly started server."""
     columns = {}
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=find_chromium()) as browser:
+    with chromium() as browser:
         for count in students:
             with tempfile.TemporaryDirectory() as data, Server(Path(data)) as server:
                 tab = Tab(browser, server).open()

@@ -24,7 +24,7 @@ _USUAL_PORTS = range(8501, 8521)
 
 def serve(port: int | None, data: str | None, open_browser: bool, announce: Callable[[Message], None]) -> None:
     """Returns after Ctrl-C. A port or a folder that cannot be used is refused before anything starts."""
-    port = _free_port(port)
+    port = free_port(port)
     if data:
         os.environ[DATA_VARIABLE] = str(Path(data).expanduser().resolve())
     file, url = Store(data_folder()).path, f"http://{_ADDRESS}:{port}"
@@ -39,10 +39,12 @@ def serve(port: int | None, data: str | None, open_browser: bool, announce: Call
     threading.Thread(target=greet, daemon=True).start()
     # When another site's page calls, Streamlit would ask an outside service for this computer's address.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
-    cli.main(["run", str(_HERE / "script" / "entry.py"), *_flags(port)], standalone_mode=False)
+    # Not `cli.main`, which would turn a Ctrl-C during start-up into an error of its own.
+    with cli.main.make_context("streamlit", ["run", str(_HERE / "script" / "entry.py"), *_flags(port)]) as context:
+        cli.main.invoke(context)
 
 
-def _free_port(wanted: int | None) -> int:
+def free_port(wanted: int | None) -> int:
     for port in [*_USUAL_PORTS, 0] if wanted is None else [wanted]:
         with suppress(OSError, OverflowError), socket.create_server((_ADDRESS, port)) as probe:
             return probe.getsockname()[1]

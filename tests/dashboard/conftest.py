@@ -1,6 +1,7 @@
 """A real server and the system's Chromium.
 
 dashboard   a tab on an empty workspace of its own
+empty       the same, sooner, on a shared server that may still hold another test's trained models
 sample      a tab on the sample school; its server is shared, so change no data through it
 serve, tab  to start servers and open tabs yourself
 """
@@ -9,9 +10,8 @@ import os
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-from benchmarks.browser import Server, Tab, find_chromium
+from benchmarks.browser import Server, Tab, chromium, find_chromium
 from fitness.workspace.store import Store
 
 
@@ -19,8 +19,8 @@ from fitness.workspace.store import Store
 def browser():
     if not find_chromium():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=find_chromium()) as chromium:
-        yield chromium
+    with chromium() as started:
+        yield started
 
 
 @pytest.fixture
@@ -58,6 +58,16 @@ def shared_server(browser, tmp_path_factory):
 
 
 @pytest.fixture
-def sample(shared_server, tab):
-    Store(shared_server.data).erase()  # an earlier test's language and hide-names switch
-    return tab(shared_server, sample=True)
+def wiped_server(shared_server):
+    Store(shared_server.data).erase()
+    return shared_server
+
+
+@pytest.fixture
+def empty(wiped_server, tab):
+    return tab(wiped_server)
+
+
+@pytest.fixture
+def sample(wiped_server, tab):
+    return tab(wiped_server, sample=True)

@@ -9,7 +9,6 @@ import streamlit as st
 from fitness.dashboard.masking import HIDDEN
 from fitness.dashboard.notices import Notice, act, tell
 from fitness.dashboard.visit import Visit
-from fitness.dashboard.widgets import plain
 from fitness.language import Message, UnusableInputError, label, word
 from fitness.notation import unit_text
 from fitness.results import Results
@@ -106,7 +105,7 @@ def record_form(visit: Visit, record: int) -> None:
         for start in range(0, len(items), _ACROSS):
             for item, cell in zip(items[start : start + _ACROSS], st.columns(_ACROSS), strict=False):
                 name = visit.text("dashboard.with_unit", field=word(item), unit=unit_text(item, visit.lang))
-                cell.text_input(plain(name), shown[item], key=f"{form} {item}", autocomplete="off")
+                cell.text_input(name, shown[item], key=f"{form} {item}", autocomplete="off")
         with st.expander(visit.text("dashboard.change_details"), type="compact"):
             for field, cell in zip(details, st.columns(len(details)), strict=True):
                 cell.text_input(label(field, visit.lang), shown[field], key=f"{form} {field}", autocomplete="off")

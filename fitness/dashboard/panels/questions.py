@@ -85,14 +85,15 @@ def _ask_for_context(visit: Visit, question: Question, asking: Sequence[str]) ->
         if choice := st.session_state[key]:
             save_answers(visit, {name: _with(visit.season.files[name].options, field, choice) for name in files})
 
+    asked = visit.text("dashboard.choose", field=label(field, visit.lang))
     with st.container(horizontal=True, vertical_alignment="center"):
         chosen = st.selectbox(
-            label(field, visit.lang),
+            asked,
             context_choices(field),
             None,
             partial(choice_text, visit.lang),
             key,
-            placeholder=visit.text("dashboard.choose", field=label(field, visit.lang)),
+            placeholder=asked,
             label_visibility="collapsed",
             width=220,
         )

@@ -1,0 +1,54 @@
+import io
+
+import pandas as pd
+
+import fitness
+
+
+def downloaded_scores(tab):
+    return pd.read_excel(io.BytesIO(tab.download("下载成绩")), engine="calamine")
+
+
+def test_several_files_are_scored_though_one_is_bad(empty, cases):
+    good = [cases / f"初一{n}班.xlsx" for n in (1, 2, 3)]
+    page = empty.upload(good[0], {"坏.xlsx": b"PK\x03\x04 cut short"}, *good[1:]).text()
+    expected = fitness.score(good)
+    assert "“坏.xlsx”已损坏" in page
+    assert expected["姓名"][0] in page
+    assert downloaded_scores(empty)["总分"].fillna(-1).tolist() == expected["总分"].fillna(-1).tolist()
+
+    empty.press("已导入的文件").click("移除这个文件").click("确定移除")
+    assert len(downloaded_scores(empty)) == len(fitness.score(good[1:]))
+
+
+def test_a_sheet_with_no_header_is_mapped_once_and_asked_only_whose_it_is(empty):
+    empty.upload({"a.csv": "赵一,男,170,60,3800\n钱二,男,172,62,3900".encode("utf-8-sig")})
+    for letter, meaning in zip("ABCDE", ("姓名", "性别", "身高", "体重", "肺活量"), strict=True):
+        empty.choose(f"{letter} 列", meaning)
+    empty.click("按这样读取").choose("请选择年级", "高一").click("确定")
+
+    page = empty.upload({"b.csv": "孙三,男,170,60,3800\n李四,男,160,50,2900".encode("utf-8-sig")}).text()
+    assert "“b.csv”没有写年级" in page
+    assert "没有表头" not in page
+    scores = downloaded_scores(empty.choose("请选择年级", "初一").click("确定")).set_index("姓名")
+    assert scores["肺活量评分"][["赵一", "孙三"]].tolist() == [80, 100]
+
+
+def test_a_new_version_and_an_own_table_change_the_scores(empty):
+    def version(pull_ups):
+        return {"高一1班.csv": f"姓名,性别,引体向上\n赵一,男,{pull_ups}\n钱二,男,3".encode("utf-8-sig")}
+
+    assert "同名但内容不同" in empty.upload(version(12)).upload(version(16)).text()
+    assert downloaded_scores(empty)["引体向上评分"][0] == 80
+    assert downloaded_scores(empty.click("替换旧的"))["引体向上评分"][0] == 100
+
+    empty.press("评分表").press("改用本校的评分表")
+    table = {"本校.csv": "男引体向上,分数\n30,100\n20,80\n10,60".encode("utf-8-sig")}
+    assert "“本校.csv”只用于：高一" in empty.upload(table, into=empty.page.get_by_test_id("stExpander")).text()
+    assert downloaded_scores(empty)["引体向上评分"][0] == 60
+
+
+def test_the_sample_school_never_mixes_with_a_teacher_s_data(empty, samples):
+    assert "示例学校（虚构数据）" in empty.click("看看示例学校").text()
+    assert "示例学校（虚构数据）" not in empty.upload(samples / "class.xlsx").text()
+    assert len(downloaded_scores(empty)) == 45

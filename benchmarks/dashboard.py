@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -35,14 +36,14 @@ def table(students: Sequence[int] = (2_000, 20_000)) -> pd.DataFrame:
     return pd.DataFrame(columns).round(2).rename_axis("action").reset_index()
 
 
-def _school(students: int) -> bytes:
+def _school(students: int) -> pd.DataFrame:
     records = fictional_records(-(-students // len(_GRADES)), grades=_GRADES, seed=students).iloc[:students]
     sheet, item = as_sheet(records), label("sprint_50m", "zh")
     sheet.loc[sheet[item].dropna().index[:3], item] = 0.89
-    return xlsx_bytes([Sheet("sheet", sheet)])
+    return sheet
 
 
-def _timings(tab: Tab, school: bytes) -> Iterator[tuple[str, float]]:
+def _timings(tab: Tab, school: pd.DataFrame) -> Iterator[tuple[str, float]]:
     def timed(action: Callable[[], Tab]) -> float:
         started = time.time()
         return action().rested - max(started, tab.last_click())
@@ -50,10 +51,13 @@ def _timings(tab: Tab, school: bytes) -> Iterator[tuple[str, float]]:
     def correct() -> Tab:
         return tab.click(text("dashboard.accept", "zh", value="8.9"))
 
+    whole = {"school.xlsx": xlsx_bytes([Sheet("sheet", school)])}
+    classes = school.groupby([label(name, "zh") for name in ("grade", "class_name")])
+    by_class = {f"{grade}{name}.xlsx": xlsx_bytes([Sheet("sheet", rows)]) for (grade, name), rows in classes}
     time.sleep(_PAUSE_SECONDS)
-    yield "upload to scores on screen", timed(lambda: tab.upload({"school.xlsx": school}))
+    yield "upload to scores on screen", timed(lambda: tab.upload(whole))
     for page in [*PAGES[1:], PAGES[0]]:
-        yield f"open {page}", timed(lambda page=page: tab.go(page))  # type: ignore[misc]
+        yield f"open {page}", timed(partial(tab.go, page))
     yield "filter on the import page", timed(lambda: tab.choose(label("grade", "zh"), label("j1", "zh")))
     tab.go("overview")
     yield "filter on the overview", timed(lambda: tab.choose(label("grade", "zh"), label("j2", "zh")))
@@ -62,6 +66,8 @@ def _timings(tab: Tab, school: bytes) -> Iterator[tuple[str, float]]:
     yield "next correction", timed(correct)
     tab.go("files")
     yield "reload", timed(tab.reload)
+    tab.go("settings").press(text("dashboard.erase_sure", "zh")).click(text("dashboard.erase_now", "zh")).go("files")
+    yield "upload as a file for each class", timed(lambda: tab.upload(by_class))
 
 
 if __name__ == "__main__":

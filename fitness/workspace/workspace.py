@@ -80,11 +80,15 @@ class Workspace:
             return True
         return share is None or share > 0.2  # two classes may each have a 张伟
 
-    def replace(self, name: str, content: bytes) -> None:
-        """The old file's answers pass to the new one only if it has the same columns and the same students."""
+    def replace(self, name: str, source: Source) -> None:
+        """The new file goes by its own name, since a name can give a sex or a grade.
+
+        The old one's answers pass to it only if it has the same columns and the same students.
+        """
         with self.store.change():
-            old = self._file(name)
-            new = StoredFile(name, _digest(content), "", _NO_ANSWERS, False, "")
+            old, content = self._file(name), source.content
+            own_name = _free_name(source.name, self._deriver.files().keys() - {name})
+            new = StoredFile(own_name, _digest(content), "", _NO_ANSWERS, False, "")
             new = new._replace(layout=layout_of(self._deriver.parse(new, content)))
             if new.layout == old.layout and old.answers != _NO_ANSWERS:
                 with suppress(UnusableInputError):
@@ -92,15 +96,16 @@ class Workspace:
                     after = self._deriver.parse(new._replace(answers=old.answers), content)
                     if (_shared_students(before, after) or 0) > 0.5:
                         new = new._replace(answers=answers_json(inherited(old.options, before, after)))
+            self.store.run("UPDATE files SET name = ?, content = ? WHERE name = ?", own_name, content, name)
+            self.store.run("UPDATE files SET rival = ? WHERE rival = ?", own_name, name)
             self._update(new)
-            self.store.run("UPDATE files SET content = ? WHERE name = ?", content, name)
 
     def settle_rival(self, name: str, replaces: bool) -> None:
         """For a file that came under another's name: it is that file's new version, or both are kept."""
         with self.store.change():
             file = self._file(name)
             if replaces:
-                self.replace(file.rival, self.source(name).content)
+                self.replace(file.rival, self.source(name)._replace(name=file.rival))
                 self.remove(name)
             else:
                 self._update(file._replace(rival=""))

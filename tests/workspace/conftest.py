@@ -29,6 +29,9 @@ class Teacher:
         self.workspace.recall_answers()
         return remark
 
+    def replace(self, name, rows, header=HEADER):
+        self.workspace.replace(name, Source(name, self.sheet(rows, header)))
+
     @property
     def season(self):
         return self.workspace.season()

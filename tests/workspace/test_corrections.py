@@ -59,7 +59,7 @@ def test_a_correction_follows_its_child_through_a_reordered_file(teacher):
     teacher.upload()
     teacher.correct("赵一", "remark", "免测")
     teacher.correct("钱二", "standing_jump", "205")
-    teacher.workspace.replace("高一1班.csv", teacher.sheet([teacher.boys[2], *teacher.boys[:2]]))
+    teacher.replace("高一1班.csv", [teacher.boys[2], *teacher.boys[:2]])
     assert teacher.column("status") == {"孙三": "complete", "赵一": "exempt", "钱二": "complete"}
     assert teacher.column("standing_jump") == {"孙三": 220, "赵一": 235, "钱二": 205}
 
@@ -67,7 +67,7 @@ def test_a_correction_follows_its_child_through_a_reordered_file(teacher):
 def test_a_correction_never_passes_to_the_child_who_takes_its_row(teacher):
     teacher.upload()
     teacher.correct("赵一", "remark", "免测")
-    teacher.workspace.replace("高一1班.csv", teacher.sheet([teacher.boys[0].replace("赵一", "李四")]))
+    teacher.replace("高一1班.csv", [teacher.boys[0].replace("赵一", "李四")])
     assert teacher.column("status") == {"李四": "complete"}
     assert teacher.states == ["lost"]
 
@@ -77,9 +77,9 @@ def test_without_names_a_roll_number_alone_does_not_carry_a_correction(teacher):
     first, other = "1,男,170,60,3800,7.5,235,15,3'55,12", "1,男,168,58,3500,8.1,220,10,4'20,8"
     teacher.upload(rows=[first], header=header)
     teacher.correct(0, "remark", "免测")
-    teacher.workspace.replace("高一1班.csv", teacher.sheet([other], header))
+    teacher.replace("高一1班.csv", [other], header)
     assert teacher.states == ["lost"]
-    teacher.workspace.replace("高一1班.csv", teacher.sheet(["2" + other[1:], first], header))
+    teacher.replace("高一1班.csv", ["2" + other[1:], first], header)
     assert teacher.season.results.everyone["status"].tolist() == ["complete", "exempt"]
 
 
@@ -87,7 +87,7 @@ def test_of_two_namesakes_the_one_who_stays_does_not_inherit(teacher):
     header, twins = teacher.header.removeprefix("学号,"), [f"张伟{row[4:]}" for row in teacher.boys[::2]]
     teacher.upload(rows=twins, header=header)
     teacher.correct(0, "remark", "免测")
-    teacher.workspace.replace("高一1班.csv", teacher.sheet(twins[1:], header))
+    teacher.replace("高一1班.csv", twins[1:], header)
     assert teacher.column("status") == {"张伟": "complete"}
 
 
@@ -95,7 +95,7 @@ def test_of_two_namesakes_the_one_who_stays_does_not_inherit(teacher):
 def test_a_cell_mended_in_excel_is_not_overruled_in_silence(teacher, written, state, counts):
     teacher.upload()
     teacher.correct("钱二", "standing_jump", "205")
-    teacher.workspace.replace("高一1班.csv", teacher.sheet([row.replace("2O5", written) for row in teacher.boys]))
+    teacher.replace("高一1班.csv", [row.replace("2O5", written) for row in teacher.boys])
     assert (teacher.states, teacher.column("standing_jump")["钱二"]) == ([state], counts)
 
 
@@ -117,6 +117,6 @@ def test_a_correction_outlives_the_file_that_it_was_made_on(teacher):
 def test_a_correction_from_a_stale_tab_reaches_the_child_on_its_screen(teacher, another_teacher, tmp_path):
     teacher.upload()
     seen = teacher.season
-    another_teacher(tmp_path / "data").workspace.replace("高一1班.csv", teacher.sheet(teacher.boys[::-1]))
+    another_teacher(tmp_path / "data").replace("高一1班.csv", teacher.boys[::-1])
     teacher.workspace.correct(seen, seen.results.reading.anchor(0), [Change("pull_ups", "3")])
     assert teacher.column("pull_ups") == {"孙三": 8, "钱二": 10, "赵一": 3}

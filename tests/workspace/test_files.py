@@ -30,7 +30,7 @@ def test_a_bad_replacement_or_answer_changes_nothing(teacher):
     teacher.upload()
     before = teacher.season
     with pytest.raises(UnusableInputError):
-        teacher.workspace.replace("高一1班.csv", b"PK\x03\x04 cut short")
+        teacher.workspace.replace("高一1班.csv", Source("高一1班.csv", b"PK\x03\x04 cut short"))
     with pytest.raises(UnusableInputError):
         teacher.workspace.answer({"高一1班.csv": Options(overrides={"grade": "高九"})})
     assert teacher.season is before
@@ -63,7 +63,7 @@ def test_a_unit_is_recalled_only_for_a_file_that_raises_the_same_doubt(teacher):
     teacher.upload("高一2班.csv", *weighed(200, 2))
     teacher.upload("高一3班.csv", *weighed(300, 1))
     assert [teacher.column("weight")[f"生{n}"] for n in (100, 200, 300)] == [58] * 3
-    teacher.workspace.replace("高一1班.csv", teacher.sheet(*weighed(100, 1)))
+    teacher.replace("高一1班.csv", *weighed(100, 1))
     assert teacher.column("weight")["生100"] == 58
 
 
@@ -71,8 +71,14 @@ def test_a_unit_is_recalled_only_for_a_file_that_raises_the_same_doubt(teacher):
 def test_a_replacement_keeps_the_grade_only_for_the_same_students(teacher, same_students, grade):
     teacher.upload("a.csv")
     teacher.workspace.answer({"a.csv": Options({"grade": "高一"})})
-    teacher.workspace.replace("a.csv", teacher.sheet(teacher.boys[:2] if same_students else OTHERS))
+    teacher.replace("a.csv", teacher.boys[:2] if same_students else OTHERS)
     assert set(teacher.column("grade").values()) == {grade}
+
+
+def test_a_replacement_is_read_by_its_own_name(teacher):
+    teacher.upload("初二女生.csv", ["赵一,3000"], "姓名,肺活量")
+    teacher.workspace.replace("初二女生.csv", Source("高一男生.csv", teacher.sheet(["钱二,3000"], "姓名,肺活量")))
+    assert (teacher.column("sex"), teacher.column("grade")) == ({"钱二": "M"}, {"钱二": "s1"})
 
 
 OWN_TABLE = Source("本校.csv", "男引体向上,分数\n30,100\n20,80\n10,60\n".encode("utf-8-sig"))

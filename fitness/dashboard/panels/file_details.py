@@ -90,9 +90,9 @@ def _file_actions(visit: Visit, file: StoredFile) -> None:
     workspace = visit.workspace
 
     def new_version(source: Source) -> None:
-        workspace.replace(file.name, source.content)
+        workspace.replace(file.name, source)
         workspace.recall_answers()
-        tell(Notice("success", Message("dashboard.replaced", file=file.name)))
+        tell(Notice("success", Message("dashboard.replaced", file=file.name, new=source.name)))
 
     def remove() -> None:
         workspace.remove(file.name)

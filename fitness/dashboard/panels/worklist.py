@@ -1,7 +1,9 @@
 """The problems, one at a time, each with the ways to settle it."""
 
+import time
 from collections.abc import Sequence
 from functools import partial
+from typing import Literal
 
 import pandas as pd
 import streamlit as st
@@ -22,6 +24,7 @@ from fitness.workspace.corrections import Change
 
 _PERSONAL_FIELDS = ("name", "student_id", "national_id")
 _TYPED_FIELDS = (*MEASURES, *CONTEXT, "name", "student_id")
+_DOUBLE_CLICK_SECONDS = 0.4
 _BADGES = {"not_scored": "red", "check": "orange"}
 
 
@@ -60,8 +63,10 @@ def _list(visit: Visit, rows: pd.DataFrame, place: int) -> None:
         _go_to(next(iter([*selection.rows, *(row for row, _ in selection.cells)]), place))
 
     st.caption(visit.text("dashboard.pick_problem"))
-    order = ("level", "name", "class_name", "content", "cause", "suggestion", "file", "cell")
+    who = "name" if (rows[label("name", visit.lang)] != "").any() else "student_id"
+    order = ("level", who, "class_name", "content", "cause", "suggestion", "file", "cell")
     shown = rows[[label(name, visit.lang) for name in order]]
+    shown = shown.loc[:, (shown != "").any()]
     table(visit, shown, key=key, on_select=picked, selection_mode="single-cell", row_height=30)
 
 
@@ -97,15 +102,16 @@ def _problem(visit: Visit, problem: Problem, place: int, count: int) -> None:
 
 
 def _remedies(visit: Visit, problem: Problem) -> None:
-    # A double click must not land on the next problem, so every key names this one.
     key = f"{problem.cell} {problem.cause.key} {problem.record}"
 
-    def button(caption: Message, changes: Sequence[Change], kind: str = "secondary") -> None:
+    def button(
+        caption: Message, changes: Sequence[Change], kind: Literal["primary", "secondary"] = "secondary"
+    ) -> None:
         words = plain(caption.text(visit.lang))
-        st.button(words, f"{key} {words}", None, act, (save, visit, problem.record, changes), type=kind)  # type: ignore[arg-type]
+        st.button(words, f"{key} {words}", None, _settle, (visit, problem, changes), type=kind)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        for place, (caption, change) in enumerate(ready_remedies(problem)):
+        for place, (caption, change) in enumerate(_ready_remedies(problem)):
             button(caption, [change], "secondary" if place or problem.alternatives else "primary")
         if problem.field in _TYPED_FIELDS and not (visit.hide_names and problem.field in _PERSONAL_FIELDS):
             _typed_remedy(visit, problem, key)
@@ -116,7 +122,14 @@ def _remedies(visit: Visit, problem: Problem) -> None:
             button(word(mark), [mark_change(mark)])
 
 
-def ready_remedies(problem: Problem) -> list[tuple[Message, Change]]:
+def _settle(visit: Visit, problem: Problem, changes: Sequence[Change]) -> None:
+    """The next problem takes this one's place at once, and the second half of a double click must not settle it."""
+    before, st.session_state["settled_at"] = st.session_state.get("settled_at", 0), time.monotonic()
+    if st.session_state["settled_at"] - before > _DOUBLE_CLICK_SECONDS:
+        act(save, visit, problem.record, changes)
+
+
+def _ready_remedies(problem: Problem) -> list[tuple[Message, Change]]:
     """What one click can do."""
     remedies = [(Message("dashboard.take", value=each), Change(problem.field, each)) for each in problem.alternatives]
     if problem.level == "not_scored" and problem.suggestion:

@@ -13,9 +13,10 @@ from fitness.dashboard.panels.scoring_tables import show_scoring_tables
 from fitness.dashboard.panels.uploads import sheet_uploader
 from fitness.dashboard.visit import Visit
 from fitness.dashboard.widgets import download, empty_state, heading, page_link, plain, table, tabs
-from fitness.language import label
+from fitness.language import Message, label, word
 from fitness.reports.tables import score_table, scored_by
 from fitness.reports.workbook import scored_workbook
+from fitness.summary.counts import left_out
 
 # A longer table stays on the server, and its rows come as the teacher scrolls.
 _SENT_WHOLE = 3000
@@ -90,7 +91,9 @@ def _scores(visit: Visit) -> None:
     formats = {label(name, visit.lang): st.column_config.NumberColumn(format="%.1f") for name in _ONE_DECIMAL}
     pinned = {label(name, visit.lang): st.column_config.Column(pinned=True) for name in ("student_id", "name")}
     table(visit, rows, column_config=formats | pinned, lazy=len(rows) > _SENT_WHOLE, height=400, row_height=30)
-    st.caption(plain(visit.text("dashboard.scored_by", table=scored_by(visit.results))))
+    reasons = [Message("cli.count", name=word(name), count=n) for name, n in left_out(visit.results.scores).items()]
+    why = visit.text("dashboard.no_total", counts=reasons) if reasons else ""
+    st.caption(plain(why + visit.text("dashboard.scored_by", table=scored_by(visit.results))))
 
 
 def _without_blank_columns(visit: Visit) -> pd.DataFrame:

@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 import models
+from fitness.prediction.baseline import Baseline
 from fitness.prediction.cases import Cases
 from fitness.prediction.estimate import Estimator
 from fitness.prediction.model import Ensemble
@@ -43,9 +44,9 @@ def classifier(method: str) -> Any:
     return models.StackingClassifier(list(bases.items()), final, cv=STACK_FOLDS, passthrough=True, random_state=0)
 
 
-def prepare(cases: Cases, task: str, standard: Standard) -> tuple[Estimator, Lesson]:
-    """Everything that the methods have in common, from complete cases."""
-    estimator = Estimator.fit(cases)
+def prepare(cases: Cases, baseline: Baseline, task: str, standard: Standard) -> tuple[Estimator, Lesson]:
+    """Everything that the methods have in common, from the complete cases that the baseline was fitted on."""
+    estimator, cases = Estimator.fit(cases), cases[baseline.familiar(cases)]
     size = min(max(len(cases), _USUAL_QUESTIONS), _QUESTIONS_A_RECORD * len(cases), _MOST_QUESTIONS)
     return estimator, lesson(cases, task, estimator, standard, size)
 
@@ -58,7 +59,12 @@ def fit_ensemble(unfitted: Any, estimator: Estimator, questions: Lesson) -> Ense
 
 def calibrate(evidence: Floats, reached: Flags) -> Floats:
     """Platt's scaling of held-out answers. The margin smooths the trees' steps and carries on beyond their last."""
-    # One made-up yes and no keep the fit defined where every real answer was the same.
-    evidence, reached = np.vstack([evidence, [[1, 1], [-1, -1]]]), np.append(reached, [True, False])
-    fitted = LogisticRegression(C=10, solver="newton-cholesky").fit(evidence, reached)
+    # The two kinds of evidence nearly repeat each other, so a small school could give the ensemble any slope, even a
+    # negative one. A few made-up answers, three in four of which agree with it, hold that slope steady.
+    votes, agree = np.array([2, 2, -2, -2]), np.array([True, False, True, False])
+    fitted = LogisticRegression(C=10, solver="newton-cholesky").fit(
+        np.vstack([evidence, np.column_stack([votes, np.zeros(len(votes))])]),
+        np.append(reached, (votes > 0) == agree),
+        sample_weight=np.append(np.ones(len(reached)), np.where(agree, 15, 5)),
+    )
     return np.append(fitted.coef_[0], fitted.intercept_)

@@ -32,8 +32,8 @@ WIDTH = 3 * len(READINGS)  # this year, the latest earlier result, and the mean 
 DRAWS = 96
 
 _FINE = np.linspace(-3, 3, 601)
-_DOUBT = 10  # a correlation seen in n records is shrunk by n / (n + _DOUBT)
-_LEAST_EIGENVALUE = 0.08
+_DOUBT = 30  # a correlation seen in n records is shrunk by n / (n + _DOUBT)
+_LEAST_EIGENVALUE = 0.15
 
 
 @dataclass(frozen=True, eq=False)

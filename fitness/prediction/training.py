@@ -69,7 +69,7 @@ def learn(cases: Cases, task: str, method: str, standard: Standard, step: Callab
     # The matrices are small, and BLAS's waiting threads would take the cores from the trees.
     with threadpool_limits(1, "blas"):
         trials, calibration = cross_validate(cases[learnable], task, unfitted, standard, step)
-        ensemble = None if unfitted is None else fit_ensemble(unfitted, *prepare(cases[learnable], task, standard))
+        ensemble = None if unfitted is None else fit_ensemble(unfitted, *prepare(cases, baseline, task, standard))
     step()
     if ensemble is None:
         outcome = "too_few" if learnable.any() else "nothing_to_learn"
@@ -111,7 +111,7 @@ def cross_validate(
         baseline = Baseline.fit(seen, task, standard)
         ensemble = None
         if unfitted is not None:
-            ensemble = fit_ensemble(clone(unfitted), *prepare(seen[baseline.familiar(seen)], task, standard))
+            ensemble = fit_ensemble(clone(unfitted), *prepare(seen, baseline, task, standard))
         for trial, asked in trial_cases(cases[folds == fold], task).items():
             sittings.append(_sit(trial, fold, asked, seen, baseline, ensemble, standard))
         step()

@@ -7,7 +7,7 @@ from fitness.language import Message, label, text, word
 from fitness.prediction.evaluation import EVERYONE, Measure
 from fitness.prediction.forecast import at_risk
 from fitness.prediction.model import Model
-from fitness.reports.spreadsheet import PERCENT, Sheet
+from fitness.reports.spreadsheet import ONE_DECIMAL, PERCENT, Sheet
 from fitness.reports.tables import identity_table
 from fitness.results import Results
 from fitness.standard.bands import BANDS
@@ -52,13 +52,15 @@ def prediction_sheets(results: Results, forecast: pd.DataFrame, task: str, lang:
     """Everyone in the input's order, then those at risk, if any are."""
     table = prediction_table(results, forecast, task, lang, hid)
     tables = {"sheet": table, "sheet_at_risk": table.iloc[forecast.index.get_indexer(at_risk(forecast).index)]}
+    formats = {heading(band, lang): PERCENT for band in BANDS}
+    formats |= {heading("known", lang): ONE_DECIMAL} if task == "missing" else {}
     return [
         Sheet(
             heading(name, lang),
             own,
             footer=text("prediction.not_results", lang),
             band_columns=[heading(column, lang) for column in ("band", "actual")[: 1 + hid]],
-            number_formats={heading(band, lang): PERCENT for band in BANDS},
+            number_formats=formats,
             frozen_columns=2,
         )
         for name, own in tables.items()

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import fitness
@@ -117,3 +118,12 @@ def test_real_university_records_meet_the_targets(real):
             assert report.find("model", trial).accuracy > report.find("baseline", trial).accuracy
     incomplete = (results.scores["status"] == "incomplete").to_numpy()
     assert fitness.predict(results, unfinished)["预测等级"][incomplete].notna().sum() == incomplete.sum() > 300
+
+
+def test_a_few_stragglers_from_another_stage_do_not_spoil_the_model(school, tmp_path):
+    young = fictional_records(30, grades=("p1", "p5"), seed=6)
+    young = young[(score_records(young)["status"] == "complete") & (young["sex"] == "M")].groupby("grade").head(3)
+    mixed = pd.concat([school, young.assign(student=young["student"] + 10_000)], ignore_index=True)
+    fitness.train(mixed, tmp_path / "model.npz", method="adaboost")
+    table = fitness.predict(young, tmp_path / "model.npz", hide="50米跑")
+    assert list(table["预测等级"].notna()) == [True] * 3 + [False] * 3  # only three have run the shuttle

@@ -19,6 +19,7 @@ from fitness.sheets.vocabulary import FIELDS, RESULT_FIELDS
 from fitness.workspace.season import StoredFile
 
 _ACROSS = 4
+_LONGEST_HEADER = 24
 _MEANINGS = [
     meaning
     for field in dict.fromkeys(["ignore", *FIELDS])
@@ -37,6 +38,12 @@ def meaning_text(lang: str, meaning: str) -> str:
 def cell_shown(visit: Visit, field: str, content: str) -> str:
     """While names are hidden, so is every column that might hold one: all but results, grade, class and the like."""
     return HIDDEN if visit.hide_names and content and field not in (*RESULT_FIELDS, *CONTEXT) else visit.masked(content)
+
+
+def header_shown(visit: Visit, column: ColumnReading) -> str:
+    """A header that was not understood may be a student's row."""
+    header = column.event or column.header
+    return (visit.masked(header) if column.field else cell_shown(visit, "", header))[:_LONGEST_HEADER]
 
 
 def sheet_groups(parsed: ParsedFile) -> list[list[str]]:
@@ -72,7 +79,7 @@ def column_form(
 
 
 def _column_box(visit: Visit, column: ColumnReading, meaning: str, key: str) -> None:
-    header = visit.masked(column.event or column.header)[:24]
+    header = header_shown(visit, column)
     st.selectbox(
         plain(visit.text("dashboard.column", letter=column.letter, header=header)),
         _MEANINGS,

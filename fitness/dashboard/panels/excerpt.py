@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from fitness.dashboard.panels.columns import cell_shown
+from fitness.dashboard.panels.columns import cell_shown, header_shown
 from fitness.dashboard.visit import Visit
 from fitness.sheets.grid import cell_text
 from fitness.sheets.reading import Cell, column_letter, column_number
@@ -26,7 +26,7 @@ def show_excerpt(visit: Visit, cell: Cell) -> None:
     columns = sorted({*naming, *range(first, min(width, first + 2 * _COLUMNS_AROUND + 1))})
 
     def header(column: int) -> str:
-        words = visit.masked(known[column].header)[:_LONGEST_CELL] if column in known else ""
+        words = header_shown(visit, known[column]) if column in known else ""
         return f"<th>{column_letter(column)} {escape(words)}</th>"
 
     def content(row: int, column: int) -> str:

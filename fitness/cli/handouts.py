@@ -19,7 +19,10 @@ _FINDINGS_SHOWN = 20  # of each kind
 def targets(arguments: Namespace) -> None:
     results = read_results(arguments)
     table = handouts.targets(results, arguments.output, lang=arguments.lang)
-    _close(arguments, results, [Message("targets.none")] if table.empty else [])
+    report_reading(results, arguments.lang)
+    if table.empty:
+        say(Message("targets.none"), arguments.lang)
+    report_written(arguments.output, arguments.lang)
 
 
 def graduation(arguments: Namespace) -> None:

@@ -58,35 +58,30 @@ def target_in_words(results: Results, record: int, lang: str) -> str:
 
 
 def target_table(results: Results, lang: str) -> pd.DataFrame:
-    """A row for each complete student below the top band, in the input's order."""
-    scores = Season.of(results).scores
-    return _student_table(results, scores, next_band_targets(scores, results.standard), lang)
-
-
-def training_table(results: Results, lang: str) -> pd.DataFrame:
-    """For each class, how many students have each event among their targets, and the two most wanted."""
-    season = Season.of(results)
-    return _class_table(season, next_band_targets(season.scores, results.standard), lang)
+    """A row for each complete record below the top band, of whatever year, in the input's order."""
+    return _student_table(results, next_band_targets(results.scores, results.standard), lang)
 
 
 def target_workbook(results: Results, lang: str) -> bytes:
     season = Season.of(results)
-    targets = next_band_targets(season.scores, results.standard)
+    targets = next_band_targets(results.scores, results.standard)
     name, training, basis = text("targets.sheet", lang), text("targets.sheet_training", lang), season.basis(lang)
-    in_footer = ["scored_by", "year", *["school"] * (season.schools != [""] and len(season.schools) == 1)]
-    table = _student_table(results, season.scores, targets, lang)
+    shared = [each for each in ("year", "school") if results.scores[each].nunique(dropna=False) == 1]
+    in_footer = ["scored_by", *shared] if len(shared) == 2 else ["scored_by"]
+    table = _student_table(results, targets, lang)
     # A school's own table may have finer limits, which must not be shown rounded.
     tenths = [name for name, each in table.select_dtypes(float).items() if each.round(1).equals(each)]
     students = Sheet(
         name,
         table,
-        footer=f"{basis}  {season.title(lang)}",
+        footer=f"{basis}  {season.title(lang)}" if len(shared) == 2 else basis,
         band_columns=[label("band", lang), text("targets.target_band", lang)],
         number_formats=dict.fromkeys(tenths, ONE_DECIMAL),
         frozen_columns=2,
-        folded_columns=[label(name, lang) for name in in_footer],
+        folded_columns=[label(name, lang) for name in in_footer if label(name, lang) in table],
     )
-    classes = Sheet(training, _class_table(season, targets, lang), season.title(lang, training), basis)
+    current = targets[targets.index.isin(season.scores.index)]
+    classes = Sheet(training, _class_table(season, current, lang), season.title(lang, training), basis)
     return xlsx_bytes([students, classes])
 
 
@@ -94,7 +89,8 @@ def _events_scored(scores: pd.DataFrame) -> list[str]:
     return [item for item in EVENTS if scores[f"{item}_points"].notna().any()]
 
 
-def _student_table(results: Results, scores: pd.DataFrame, targets: pd.DataFrame, lang: str) -> pd.DataFrame:
+def _student_table(results: Results, targets: pd.DataFrame, lang: str) -> pd.DataFrame:
+    scores = results.scores
     own = with_row_names(results, scores.loc[targets.index], lang)
     table = pd.concat([identity_table(own, lang), labelled(own[["total", "band"]], lang)], axis=1)
     columns = {

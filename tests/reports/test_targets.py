@@ -1,7 +1,7 @@
 import pandas as pd
 
 import fitness
-from fitness.reports.targets import target_in_words, training_table
+from fitness.reports.targets import target_in_words
 
 
 def test_the_file_holds_targets_that_reach_the_band_when_scored_again(samples, tmp_path):
@@ -29,13 +29,15 @@ def test_training_is_counted_by_class(school, tmp_path):
     classes = pd.read_excel(tmp_path / "targets.xlsx", "各班训练重点", header=1, engine="openpyxl").set_index(
         ["年级", "班级"]
     )
-    counted = students.groupby(["年级", "班级"], observed=True)["50米跑目标"].count()
-    assert set(students["学年"]) == {2026}
+    counted = students[students["学年"] == 2026].groupby(["年级", "班级"], observed=True)["50米跑目标"].count()
+    assert set(students["学年"]) == {2024, 2025, 2026}
     assert classes["50米跑"].to_dict() == counted.to_dict()
 
 
-def test_an_event_of_one_sex_can_come_first(pupils):
+def test_an_event_of_one_sex_can_come_first(pupils, tmp_path):
     girl = {"sex": "F", "vital_capacity": 2350, "sprint_50m": 8.6, "sit_and_reach": 16.7, "standing_jump": 170}
     girl |= {"sit_ups": 42, "run_800m": 237, "weight": 70}
     results = pupils({"weight": 70, "run_1000m": 235, "standing_jump": 155}, girl, girl)
-    assert "1000米跑" in training_table(results, "zh")["训练重点"].iloc[0]
+    fitness.targets(results, tmp_path / "targets.xlsx")
+    classes = pd.read_excel(tmp_path / "targets.xlsx", "各班训练重点", header=1, engine="openpyxl")
+    assert "1000米跑" in classes["训练重点"].iloc[0]

@@ -25,6 +25,7 @@ samples: .venv/installed
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or newer is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --editable .
+	$(BIN)/python -m compileall -q fitness models
 	touch $@
 
 .venv/installed-dev: .venv/installed requirements-dev.txt

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -33,6 +34,10 @@ def _best(work: Callable[[], object], repeats: int = 7) -> float:
     return min(times)
 
 
+def _raw_cells(sheet: Path) -> object:
+    return CalamineWorkbook.from_path(sheet).get_sheet_by_index(0, load_merged_cells=False).to_python()
+
+
 def table(folder: Path, seed: int) -> pd.DataFrame:
     rows, output = [], folder / "out.xlsx"
 
@@ -48,12 +53,7 @@ def table(folder: Path, seed: int) -> pd.DataFrame:
         work = f"`fitness score`, 20,000, {kind.__name__}"
         compare(work, ours, "pandas reading and writing", bare.seconds - float(bare.output.split()[0]), "5× faster")
 
-        reading = _best(lambda sheet=sheet: fitness.load(sheet))  # type: ignore[misc]
-        raw = _best(
-            lambda sheet=sheet: (
-                CalamineWorkbook.from_path(sheet).get_sheet_by_index(0, load_merged_cells=True).to_python()
-            )
-        )  # type: ignore[misc]
+        reading, raw = _best(partial(fitness.load, sheet)), _best(partial(_raw_cells, sheet))
         compare(f"Reading 20,000, {kind.__name__}", reading, "calamine loading raw cells", raw, "2× the time")
     results = fitness.load(sheet := inputs.tidy(folder, 20_000, seed))
     targets = _best(lambda: target_table(results, "zh"))

@@ -38,7 +38,7 @@ class SheetSurvey:
     def restore(self, cells: NDArray[np.object_]) -> NDArray[np.object_]:
         """The cells, with what the cell reader did not see."""
         if self.has_oddities:
-            cells = np.frompyfunc(_as_shown, 1, 1)(cells)
+            cells = np.asarray(np.frompyfunc(_as_shown, 1, 1)(cells), dtype=object)
         for row, column, digits in self.padded:
             if row < cells.shape[0] and column < cells.shape[1]:
                 value = cells[row, column]

@@ -20,4 +20,4 @@ with chromium() as browser, tempfile.TemporaryDirectory() as data, Server(Path(d
     for page, name in PICTURES.items():
         path = Path(__file__).with_name(f"{name}.png")
         tab.go(page).screenshot(path)
-        Image.open(path).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+        Image.open(path).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3).save(path, optimize=True)

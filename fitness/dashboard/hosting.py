@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 from platformdirs import user_data_path
+from streamlit import net_util
 
 from fitness.dashboard.filters import set_filters
 from fitness.sample import sample_school
@@ -29,6 +30,11 @@ def is_own_computer(address: str | None, headers: Mapping[str, str]) -> bool:
     sent = {name.lower(): value for name, value in headers.items()}
     host = urlsplit(f"//{sent.get('host', '')}").hostname
     return address in _LOOPBACK and host in _LOOPBACK and not sent.keys() & _PROXY_HEADERS
+
+
+def stop_address_lookups() -> None:
+    """When another site's page calls, Streamlit would ask an outside service for this computer's address."""
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
 def is_kept() -> bool:
@@ -65,6 +71,7 @@ def forget_session() -> None:
 
 def _workspace(sample: bool) -> Workspace:
     if is_kept():
+        stop_address_lookups()  # `streamlit run` does not pass through the launcher
         with _opening:
             return _shared(None if sample else data_folder())
     key = f"private_{sample}"

@@ -10,10 +10,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from streamlit import net_util
 from streamlit.web import cli
 
-from fitness.dashboard.hosting import DATA_VARIABLE, data_folder
+from fitness.dashboard.hosting import DATA_VARIABLE, data_folder, stop_address_lookups
 from fitness.language import Message, refusal
 from fitness.workspace.store import Store
 
@@ -37,8 +36,7 @@ def serve(port: int | None, data: str | None, open_browser: bool, announce: Call
             webbrowser.open(url)
 
     threading.Thread(target=greet, daemon=True).start()
-    # When another site's page calls, Streamlit would ask an outside service for this computer's address.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    stop_address_lookups()
     # Not `cli.main`, which would turn a Ctrl-C during start-up into an error of its own.
     with cli.main.make_context("streamlit", ["run", str(_HERE / "script" / "entry.py"), *_flags(port)]) as context:
         cli.main.invoke(context)

@@ -34,3 +34,11 @@ def test_conflicts_late_results_and_marks_are_settled_and_another_tab_sees_it(wi
     page = other.fill("姓名或学号", "赵").text()
     assert "= 83.0" in page
     assert "你的修改" in page
+
+
+def test_a_correction_that_a_new_version_contradicts_waits_for_the_teacher(empty):
+    mended = {name: content.replace(b"2O5", b"215") for name, content in SHEET.items()}
+    empty.upload(SHEET).go("check").click("改为 205").go("files").upload(mended).click("替换旧的")
+    assert "表里现在写的是 215" in empty.go("check").text()
+    assert "总分 79.4（及格） → 总分 78.8（及格）" in empty.click("仍用我的修改").text()
+    assert "表里现在写的是" not in empty.text()

@@ -48,6 +48,12 @@ def test_a_new_version_and_an_own_table_change_the_scores(empty):
     assert downloaded_scores(empty)["引体向上评分"][0] == 60
 
 
+def test_what_was_understood_of_a_file_can_be_changed(empty):
+    empty.upload({"高一1班.csv": "姓名,性别,肺活量,跳\n赵一,男,3800,235".encode("utf-8-sig")}).press("已导入的文件")
+    empty.fill("年级", "初一").choose("D 列", "立定跳远 · 厘米").click("按这样读取")
+    assert downloaded_scores(empty).loc[0, ["年级", "肺活量评分", "立定跳远评分"]].tolist() == ["初一", 100, 100]
+
+
 def test_the_sample_school_never_mixes_with_a_teacher_s_data(empty, samples):
     assert "示例学校（虚构数据）" in empty.click("看看示例学校").text()
     assert "示例学校（虚构数据）" not in empty.upload(samples / "class.xlsx").text()

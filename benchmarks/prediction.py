@@ -19,7 +19,7 @@ from fitness.prediction.cases import TASKS, Cases, answered
 from fitness.prediction.evaluation import EVERYONE, HeldOut, measures
 from fitness.prediction.model import METHODS
 from fitness.prediction.slots import Floats, yardsticks
-from fitness.prediction.training import folds_of, in_last_year, learn, train_model, trial_cases
+from fitness.prediction.training import folds_of, learn, split_in_time, train_model, trial_cases
 from fitness.results import Results
 from fitness.standard.bands import BANDS
 from fitness.standard.grades import GRADES
@@ -62,8 +62,7 @@ def _peer_trials(results: Results, task: str) -> dict[str, HeldOut]:
     splits = [[trial_cases(cases[side], task) for side in (folds != fold, folds == fold)] for fold in np.unique(folds)]
     trials = {trial: _peer([(seen[trial], unseen[trial]) for seen, unseen in splits], task) for trial in splits[0][0]}
     if task == "next-year":
-        hidden, later = trial_cases(cases, task)["next_year"], in_last_year(cases)
-        trials["forward"] = _peer([(hidden[~later], hidden[later])], task)
+        trials["forward"] = _peer([split_in_time(trial_cases(cases, task)["next_year"])], task)
     return trials
 
 

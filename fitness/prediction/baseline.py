@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from fitness.prediction.cases import FLOORS, Cases, bands_of
-from fitness.prediction.reach import band_probabilities
+from fitness.prediction.reach import band_probabilities, heavy_tailed
 from fitness.prediction.slots import (
     COHORT_OF,
     COHORTS,
@@ -24,7 +24,7 @@ from fitness.standard.grades import GROUPS
 from fitness.standard.tables import Standard
 
 _LEAST_SPREAD = 100.0  # hundredths of a point; a few like-minded students must not make a guess look certain
-_CORRELATION = 0.25  # between the errors of two events
+_CORRELATION = 0.2  # between the errors of two events
 _LOGISTIC_SCALE = np.pi / np.sqrt(3)
 
 
@@ -60,8 +60,8 @@ class Baseline:
         return (group >= 0) & ~(unseen | (np.isnan(self.medians[source]) & counted()[source])).any(axis=1)
 
     def borrows(self, cases: Cases) -> Flags:
-        """Whether a familiar student's grade is known only through its neighbours."""
-        return ~self.own_grades[cases.group]
+        """Whether a familiar student's grade is known only through its neighbours, or their last year is missing."""
+        return ~self.own_grades[cases.group] | (cases.group - cases.groups[:, self.looks_back] > 1)
 
     def totals(self, cases: Cases, standard: Standard) -> Integers:
         filled = self._median_points(cases.groups[:, self.looks_back], standard) * cases.open(self.looks_back)
@@ -71,15 +71,23 @@ class Baseline:
         """(cases, bands), for familiar cases."""
         totals = self.totals(cases, standard)
         spreads = np.nan_to_num(self.spreads[COHORT_OF[cases.group]]) * cases.open(self.looks_back)
+        expected = totals + self._form(cases, standard) * spreads.sum(axis=1)
         variance = (1 - _CORRELATION) * (spreads**2).sum(axis=1) + _CORRELATION * spreads.sum(axis=1) ** 2
         spread = np.maximum(np.sqrt(variance + self.drift**2), _LEAST_SPREAD)
-        log_odds = (totals[:, None] - FLOORS + 0.5) / spread[:, None] * _LOGISTIC_SCALE
-        chances = band_probabilities(0.5 + 0.5 * np.tanh(log_odds / 2), possible)
-        # A wide band next door can outweigh a narrow one, but the rule's own band must stay the likeliest.
+        lead = heavy_tailed((expected[:, None] - FLOORS + 0.5) / spread[:, None])
+        chances = band_probabilities(lead * _LOGISTIC_SCALE, possible)
+        # A band next door can come out ahead, but the rule's own band must stay the likeliest.
         own = np.arange(len(cases)), bands_of(totals)
         outweighed = possible[own] & (chances[own] < chances.max(axis=1))
         chances[own] = np.where(outweighed, 1.01 * chances.max(axis=1), chances[own])
         return chances / chances.sum(axis=1, keepdims=True)
+
+    def _form(self, cases: Cases, standard: Standard) -> Floats:
+        """How far from the median the open events should fall, in spreads: the weak are weak at several events."""
+        groups, spreads = cases.groups[:, self.looks_back], self.spreads[COHORT_OF[cases.group]]
+        done = counted()[groups] & ~cases.open(self.looks_back) & ~np.isnan(spreads)
+        leads = np.where(done, (cases.earned[:, self.looks_back] - self._median_points(groups, standard)) / spreads, 0)
+        return _CORRELATION * leads.sum(axis=1) / (1 + _CORRELATION * (done.sum(axis=1) - 1))
 
     def _median_points(self, groups: Integers, standard: Standard) -> Integers:
         points = np.zeros(self.medians.shape, np.int64)
@@ -91,4 +99,5 @@ class Baseline:
 
 
 def _spread(errors: Integers) -> float:
-    return max(float(np.sqrt(np.mean(np.square(errors, dtype=float)))), _LEAST_SPREAD)
+    """Of the next student's error, which a handful of students understate (the variance of Student's t)."""
+    return max(float(np.sqrt(np.square(errors, dtype=float).sum() / max(len(errors) - 3, 1))), _LEAST_SPREAD)

@@ -11,7 +11,6 @@ from fitness.prediction.slots import FEWEST, SLOTS, Flags, Floats, Integers, cou
 from fitness.records import groups_of
 from fitness.results import Results
 from fitness.standard.bands import BAND_FLOORS, hundredths_needed
-from fitness.standard.grades import GRADES
 
 TASKS = ("missing", "next-year")
 EARLIER_YEARS = 3
@@ -25,7 +24,7 @@ class Cases:
 
     record: Integers  # the index, in the scores, of the record that the case was made from
     student: Integers
-    year: Integers
+    year: Integers  # UNKNOWN where the sheet gives none
     groups: Integers  # (cases, years); -1 where there is no such year
     readings: Floats  # (cases, years, readings); NaN where not known
     earned: Integers  # (cases, 2, slots), in that year and the one before; 0 where not known
@@ -85,13 +84,29 @@ def has_points(scores: pd.DataFrame) -> Flags:
     return scores["status"].isin(["incomplete", "complete"]).to_numpy()
 
 
+def timeline(scores: pd.DataFrame) -> pd.Series:
+    """Each record's year. Where a sheet gives none, the grade puts one student's records in order."""
+    grade = pd.Series(scores["grade"].array.codes, scores.index, float).where(scores["grade"].notna())
+    year = scores["year"].astype(float)
+    return year.fillna(grade + (year - grade).groupby(scores["student"]).transform("max").fillna(0))
+
+
+def last_tested(scores: pd.DataFrame, years_back: int) -> pd.Series:
+    """For each record, the position of its student's latest with points, at least that many years back; or -1."""
+    student = scores["student"].to_numpy()
+    keys = student << 16 | timeline(scores).fillna(0).to_numpy(np.int64) + years_back
+    tested = np.flatnonzero(has_points(scores))
+    tested = tested[np.argsort(keys[tested], kind="stable")]
+    found = np.append(tested, -1)[np.searchsorted(keys[tested], keys - years_back, side="right") - 1]
+    return pd.Series(np.where(student[found] == student, found, -1), scores.index)
+
+
 def this_year(results: Results, records: pd.Index) -> Cases:
     """A case for each of these records, which must have points. Earlier years count whatever the filters."""
-    scores = results.everyone[has_points(results.everyone)]
-    student, year = scores["student"].to_numpy(), scores["year"].to_numpy(np.int64, na_value=UNKNOWN)
+    scores = results.everyone
     rows = scores.index.get_indexer(records)
     # Position -1 is one more record, with nothing in it.
-    before = np.append(_record_before(student, year), -1)
+    before = np.append(last_tested(scores, 1), -1)
     chain = [rows]
     for _ in range(EARLIER_YEARS):
         chain.append(before[chain[-1]])
@@ -99,8 +114,8 @@ def this_year(results: Results, records: pd.Index) -> Cases:
     complete = (scores["status"] == "complete").to_numpy()  # a total under `--missing zero` is no answer
     return Cases(
         record=records.to_numpy(np.int64),
-        student=student[rows],
-        year=year[rows],
+        student=scores["student"].to_numpy()[rows],
+        year=scores["year"].to_numpy(np.int64, na_value=UNKNOWN)[rows],
         groups=np.append(groups_of(scores), -1)[years],
         readings=np.pad(readings(scores), ((0, 1), (0, 0)), constant_values=np.nan)[years],
         earned=np.pad(earnings(scores, results.standard), ((0, 1), (0, 0)))[years[:, :2]],
@@ -108,25 +123,13 @@ def this_year(results: Results, records: pd.Index) -> Cases:
     )
 
 
-def _record_before(student: Integers, year: Integers) -> Integers:
-    """The position of the student's latest record of an earlier year, or -1."""
-    dated = np.flatnonzero(year != UNKNOWN)
-    keys = student[dated] << 16 | year[dated]
-    order = np.argsort(keys, kind="stable")
-    place = np.searchsorted(keys[order], keys) - 1
-    candidate = dated[order[place]]
-    before = np.full(len(student), -1)
-    before[dated] = np.where((place >= 0) & (student[candidate] == student[dated]), candidate, -1)
-    return before
-
-
-def next_year(cases: Cases) -> Cases:
-    """The same students one grade on, with every event open. The last grade of all has no next year."""
-    moves_up = cases.group % len(GRADES) < len(GRADES) - 1
+def moved_on(cases: Cases, records: Integers, years: Integers, groups: Integers) -> Cases:
+    """The same students in later years and groups, with every event open."""
     return replace(
         cases,
-        year=cases.year + 1,
-        groups=np.column_stack([np.where(moves_up, cases.group + 1, -1), cases.groups[:, :-1]]),
+        record=records,
+        year=years,
+        groups=np.column_stack([groups, cases.groups[:, :-1]]),
         readings=np.concatenate([np.full_like(cases.readings[:, :1], np.nan), cases.readings[:, :-1]], axis=1),
         earned=np.stack([np.zeros_like(cases.earned[:, 0]), cases.earned[:, 0]], axis=1),
         total=np.full(len(cases), UNKNOWN),
@@ -137,10 +140,20 @@ def answered(results: Results, task: str) -> Cases:
     """The complete records to learn from; for `next-year`, those whose student has points in the year before."""
     scores = results.scores[results.scores["status"] == "complete"]
     if task == "next-year":
-        earlier = results.everyone[has_points(results.everyone)].dropna(subset="year")
-        followed = pd.MultiIndex.from_arrays([earlier["student"], earlier["year"] + 1])
-        scores = scores[pd.MultiIndex.from_frame(scores[["student", "year"]]).isin(followed)]
-    return this_year(results, scores.index)
+        years = timeline(results.everyone)
+        before = np.append(years, np.nan)[last_tested(results.everyone, 1)[scores.index]]
+        scores = scores[years[scores.index] == before + 1]
+    return replace(this_year(results, scores.index), student=_likely_students(scores))
+
+
+def _likely_students(scores: pd.DataFrame) -> Integers:
+    """With no number, one name in different years may be one child, who must not be both learnt from and judged."""
+    student = scores["student"].copy()
+    named = scores[(scores["student_id"] == "") & (scores["name"] != "")]
+    namesake = named.groupby(["name", "sex", "year", "grade"], dropna=False).cumcount()
+    entry = (named["year"] - named["grade"].array.codes).fillna(UNKNOWN)
+    student[named.index] = named["student"].groupby([named["name"], named["sex"], entry, namesake]).transform("min")
+    return student.to_numpy()
 
 
 def shortage_of(task: str, count: int) -> Message | None:

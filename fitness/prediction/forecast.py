@@ -7,16 +7,16 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fitness.language import refusal
-from fitness.prediction.cases import UNKNOWN, Cases, has_points, next_year, this_year
+from fitness.prediction.cases import UNKNOWN, Cases, has_points, last_tested, moved_on, this_year, timeline
 from fitness.prediction.grounds import needs_of, past_of
 from fitness.prediction.model import Model
 from fitness.prediction.reach import reachable
 from fitness.prediction.slots import COHORT_OF, SLOTS, Flags, Floats, Integers, items_of
-from fitness.records import BAND
+from fitness.records import BAND, groups_of
 from fitness.results import Results
 from fitness.sheets.vocabulary import meaning
 from fitness.standard.bands import BANDS, STATUSES, rounded_total
-from fitness.standard.grades import GROUPS
+from fitness.standard.grades import GRADES, GROUPS
 from fitness.standard.items import BODY, EVENT_SETS, SCORED
 
 GUESSED = ("model", "baseline", "borrowed")
@@ -49,13 +49,18 @@ def forecast(results: Results, model: Model, hidden: Collection[str] = ()) -> pd
     known                  the points so far, without the hidden items
     actual                 a complete record's band
     grounds                a Message, where there is something to say
+    for_year               for `next-year`, the year that a band is for, where the sheets give years
     """
     ahead = model.task == "next-year"
     if ahead and hidden:
         raise refusal("prediction.hide_next_year")
-    scores = _latest(results.scores) if ahead else results.scores
-    present = this_year(results, scores.index[has_points(scores)])
-    cases = next_year(present) if ahead else present.hiding(_hidden_slots(present, hidden))
+    if ahead:
+        scores = _latest(results)
+        present, cases = _next_test(results, scores)
+    else:
+        scores = results.scores
+        present = this_year(results, scores.index[has_points(scores)])
+        cases = present.hiding(_hidden_slots(present, hidden))
 
     stays = cases.group >= 0
     possible = np.zeros((len(cases), len(BANDS)), bool)
@@ -71,8 +76,10 @@ def forecast(results: Results, model: Model, hidden: Collection[str] = ()) -> pd
         basis=basis,
         known=rounded_total(cases.known),
         actual=_bands(np.where(cases.total == UNKNOWN, -1, cases.band)),
-        grounds=past_of(present, results) if ahead else needs_of(cases, results.standard, possible, band),
+        grounds=past_of(present, cases.group, results) if ahead else needs_of(cases, results.standard, possible, band),
     )
+    if ahead:
+        table["for_year"] = pd.arrays.IntegerArray(cases.year, (cases.year == UNKNOWN) | (band < 0))
     table = table.reindex(scores.index)
     table["basis"] = pd.Categorical(table["basis"].fillna(scores["status"].astype("str")), BASES)
     table["possible"] = pd.Series(possible @ (1 << np.arange(len(BANDS))), cases.record).reindex(
@@ -88,11 +95,26 @@ def at_risk(rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _latest(scores: pd.DataFrame) -> pd.DataFrame:
+def _latest(results: Results) -> pd.DataFrame:
     """Each student's latest record, in the order in which the students first appear."""
-    by_year = scores.sort_values(["year", "grade"], kind="stable", na_position="first")
-    latest = by_year.drop_duplicates("student", keep="last")
+    scores = results.scores
+    in_order = timeline(results.everyone)[scores.index].sort_values(kind="stable", na_position="first").index
+    latest = scores.loc[in_order].drop_duplicates("student", keep="last")
     return latest.iloc[pd.Index(latest["student"]).get_indexer(scores["student"].unique())]
+
+
+def _next_test(results: Results, latest: pd.DataFrame) -> tuple[Cases, Cases]:
+    """Students as they were last tested, and as they will come to their next test. Missing a year is no bar."""
+    everyone = results.everyone
+    source = last_tested(everyone, 0)[latest.index].to_numpy()
+    due = (source >= 0) & (groups_of(latest) >= 0) & ~latest["status"].isin(["exempt", "unconfirmed"]).to_numpy()
+    latest, present = latest[due], this_year(results, everyone.index[source[due]])
+    # A year in which nobody has been tested is a list for the coming test, so it is the year to predict.
+    begun = latest["year"].isna() | latest["year"].isin(everyone["year"][has_points(everyone)].unique())
+    steps, groups = begun.to_numpy(np.int64), groups_of(latest)
+    groups = np.where(groups % len(GRADES) + steps < len(GRADES), groups + steps, -1)
+    years = (latest["year"] + steps).to_numpy(np.int64, na_value=UNKNOWN)
+    return present, moved_on(present, latest.index.to_numpy(), years, groups)
 
 
 def _hidden_slots(cases: Cases, hidden: Collection[str]) -> Flags:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from fitness.language import Message, word
 from fitness.notation import result_text
-from fitness.prediction.cases import Cases, next_year
+from fitness.prediction.cases import Cases
 from fitness.prediction.reach import alike, ladder
 from fitness.prediction.slots import Flags, Integers, items_of
 from fitness.records import GRADE
@@ -58,9 +58,9 @@ def _result(item: str, value: float) -> str | Message:
     return Message("prediction.with_unit", result=written, unit=word(f"unit_{measure.unit}"))
 
 
-def past_of(cases: Cases, results: Results) -> list[Message]:
-    """The latest total, and what the same results would score under the next grade's table."""
-    scores, ahead = results.everyone.loc[cases.record], next_year(cases).group
+def past_of(cases: Cases, ahead: Integers, results: Results) -> list[Message]:
+    """The latest total, and what the same results would score under the tables of the groups `ahead`."""
+    scores = results.everyone.loc[cases.record]
     grades = pd.Categorical.from_codes(np.where(ahead < 0, -1, ahead % len(GRADES)), dtype=GRADE)
     unchanged = score_records(scores.assign(grade=grades), results.standard)["total"].fillna(-1)
 

@@ -30,10 +30,9 @@ class Answers(NamedTuple):
 
     def probabilities(self, calibration: Floats) -> Floats:
         """(cases, bands). `calibration` is a slope for each kind of evidence, then an intercept."""
-        at_least = np.zeros((len(self.possible), len(BANDS) - 1))
-        log_odds = (self.evidence * calibration[:-1]).sum(axis=1) + calibration[-1]
-        at_least[in_doubt(self.possible)] = 0.5 + 0.5 * np.tanh(log_odds / 2)
-        return band_probabilities(at_least, self.possible)
+        log_odds = np.zeros((len(self.possible), len(BANDS) - 1))
+        log_odds[in_doubt(self.possible)] = (self.evidence * calibration[:-1]).sum(axis=1) + calibration[-1]
+        return band_probabilities(log_odds, self.possible)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +73,6 @@ class Model:
 
 
 def softened(chances: Floats, borrowed: Flags) -> Floats:
-    """Less sure, in the same order, for a grade that the calibration never saw."""
+    """Less sure, in the same order, for a grade or a gap of years that the calibration never saw."""
     powers = chances ** np.where(borrowed, _BORROWED_CONFIDENCE, 1.0)[:, None]
     return powers / powers.sum(axis=1, keepdims=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from fitness.prediction.cases import Cases
 from fitness.prediction.estimate import DRAWS, Estimator
-from fitness.prediction.reach import in_doubt, reachable
+from fitness.prediction.reach import heavy_tailed, in_doubt, reachable
 from fitness.prediction.slots import READINGS, SLOTS, Flags, Floats, Integers, counted
 from fitness.standard.grades import GRADES
 from fitness.standard.tables import Standard
@@ -37,8 +37,7 @@ class Outlook:
         self.expected, self.spread = self.draws.mean(axis=1), self.draws.std(axis=1) + _LEAST_SPREAD
 
     def margin(self, rows: Integers, needs: Floats | Integers) -> Floats:
-        """Expected less needed, in spreads. Far out it grows slowly, since results have heavy tails."""
-        return 3 * np.arcsinh((self.expected[rows] - needs) / self.spread[rows] / 3)
+        return heavy_tailed((self.expected[rows] - needs) / self.spread[rows])
 
     def features(self, rows: Integers, needs: Floats | Integers) -> Floats:
         """(questions, FEATURES). Points are in tens, and an unknown result is average, as a linear model needs."""

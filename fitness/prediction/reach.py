@@ -24,8 +24,14 @@ def reachable(cases: Cases, standard: Standard) -> Flags:
     return found
 
 
-def band_probabilities(at_least: Floats, possible: Flags) -> Floats:
-    """(cases, bands) from the chances (cases, 3) of reaching each floor. Only an impossible band gets 0."""
+def heavy_tailed(lead: Floats) -> Floats:
+    """A lead over a floor, in spreads. Far out it grows slowly, since a student can always have a very bad day."""
+    return 3 * np.arcsinh(lead / 3)
+
+
+def band_probabilities(log_odds: Floats, possible: Flags) -> Floats:
+    """(cases, bands) from the log-odds (cases, 3) of reaching each floor. Only an impossible band gets 0."""
+    at_least = 0.5 + 0.5 * np.tanh(log_odds / 2)
     falling = np.minimum.accumulate(np.where(in_doubt(possible), at_least, ~_possible_below(possible)), axis=1)
     chances = np.maximum(-np.diff(falling, prepend=1, append=0), LEAST_PROBABILITY) * possible
     return chances / chances.sum(axis=1, keepdims=True)

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from fitness.files import Progress, no_progress
 from fitness.language import UnusableInputError
 from fitness.prediction.baseline import Baseline
-from fitness.prediction.cases import Cases, answered, shortage_of, slot_mask
+from fitness.prediction.cases import UNKNOWN, Cases, answered, shortage_of, slot_mask
 from fitness.prediction.ensembles import calibrate, classifier, fit_ensemble, prepare
 from fitness.prediction.evaluation import TRIALS, HeldOut, Report, beats_baseline, measures
 from fitness.prediction.model import Answers, Ensemble, Model, softened
@@ -49,13 +49,12 @@ def train_model(results: Results, task: str, method: str, progress: Progress = n
     cases = answered(results, task)
     if shortage := shortage_of(task, len(cases)):
         raise UnusableInputError(shortage)
-    is_earlier = ~in_last_year(cases) if task == "next-year" else np.zeros(len(cases), bool)
-    earlier = cases[is_earlier]
+    earlier, later = split_in_time(cases if task == "next-year" else cases[:0])
     step = _stepper(progress, sum(fold_count(part) + 1 for part in (cases, earlier) if len(part)))
     learnt = learn(cases, task, method, results.standard, step)
     if len(earlier):
         past = learn(earlier, task, method, results.standard, step)
-        if forward := _forward(past, earlier, cases[~is_earlier], results.standard):
+        if forward := _forward(past, earlier, later, results.standard):
             learnt.trials["forward"] = forward
             learnt.model.report.measures.extend(measures({"forward": forward}))
     return learnt
@@ -164,8 +163,11 @@ def _pooled(sittings: list[_Sitting], calibrations: dict[int, Floats]) -> HeldOu
     )
 
 
-def in_last_year(cases: Cases) -> Flags:
-    return cases.year >= np.sort(cases.year)[int(len(cases) * (1 - _FORWARD_SHARE))]
+def split_in_time(cases: Cases) -> tuple[Cases, Cases]:
+    """Those before the last year, and the last year's. A case with no year could be either, so it is neither."""
+    dated = cases[cases.year != UNKNOWN]
+    last = np.sort(dated.year)[int(len(dated) * (1 - _FORWARD_SHARE))] if len(dated) else 0
+    return dated[dated.year < last], dated[dated.year >= last]
 
 
 def _forward(past: Learnt, earlier: Cases, later: Cases, standard: Standard) -> HeldOut | None:

@@ -7,10 +7,12 @@ from fitness.language import Message, label, text, word
 from fitness.prediction.evaluation import EVERYONE, Measure
 from fitness.prediction.forecast import at_risk
 from fitness.prediction.model import Model
-from fitness.reports.spreadsheet import ONE_DECIMAL, PERCENT, Sheet
+from fitness.reports.spreadsheet import ONE_DECIMAL, Sheet
 from fitness.reports.tables import identity_table
 from fitness.results import Results
 from fitness.standard.bands import BANDS
+
+_CHANCE = "0.00%"  # every decimal that a probability has, so that only what is certain reads 0% or 100%
 
 
 def heading(name: str, lang: str) -> str:
@@ -30,7 +32,7 @@ def prediction_table(results: Results, forecast: pd.DataFrame, task: str, lang: 
     if task == "missing":
         columns |= {"possible": possible_bands(forecast, lang), "known": forecast["known"].array}
     else:
-        columns["for_year"] = (scores["year"] + 1).where(forecast["basis"] != "leaving").array
+        columns["for_year"] = forecast["for_year"].array
     codes, grounds = pd.factorize(forecast["grounds"])
     columns["grounds"] = pd.array([*(each.text(lang) for each in grounds), ""], "str").take(codes)
     table = identity_table(scores, lang).assign(**{heading(name, lang): column for name, column in columns.items()})
@@ -52,7 +54,7 @@ def prediction_sheets(results: Results, forecast: pd.DataFrame, task: str, lang:
     """Everyone in the input's order, then those at risk, if any are."""
     table = prediction_table(results, forecast, task, lang, hid)
     tables = {"sheet": table, "sheet_at_risk": table.iloc[forecast.index.get_indexer(at_risk(forecast).index)]}
-    formats = {heading(band, lang): PERCENT for band in BANDS}
+    formats = {heading(band, lang): _CHANCE for band in BANDS}
     formats |= {heading("known", lang): ONE_DECIMAL} if task == "missing" else {}
     return [
         Sheet(
@@ -112,7 +114,9 @@ def verdict(model: Model) -> Message:
             outcome = "model_wins_forward" if later.log_loss < later_simple.log_loss else "model_wins_not_forward"
         elif own.accuracy <= simple.accuracy:
             outcome = "model_wins_on_risk"
-    return Message(f"prediction.{outcome}", trial=trial, rule=rule, **figures)
+    said = Message(f"prediction.{outcome}", trial=trial, rule=rule, **figures)
+    unchecked = model.task == "next-year" and report.outcome == "model_wins" and "later" not in figures
+    return Message("prediction.not_checked_forward", verdict=said) if unchecked else said
 
 
 def measure_table(model: Model, lang: str) -> pd.DataFrame:

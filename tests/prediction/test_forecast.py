@@ -105,7 +105,39 @@ def test_next_year_has_a_row_a_student_from_their_latest_year(strangers, next_ye
     assert list(rows["year"]) == list(shuffled.groupby("student")["year"].max()[rows["student"]])
     with_points = rows.dropna(subset="known")
     assert set(with_points["basis"][with_points["grade"] == "j3"]) == {"next_stage"}
-    assert set(with_points["basis"][with_points["grade"] != "j3"]) == {"model"}
+    assert set(with_points["basis"][with_points["grade"] != "j3"]) == {"model", "borrowed"}
+
+
+def test_a_student_who_missed_the_latest_year_is_predicted_from_the_one_before(strangers, next_year_model):
+    seconds = strangers[strangers["year"] - strangers["grade"].cat.codes == 2019].reset_index(drop=True)  # j2 in 2026
+    absent = (seconds["year"] == 2026) & (seconds["student"] % 2 == 0)
+    seconds = seconds.assign(**seconds[list(MEASURES)].mask(absent))
+    scores, rows = fitness.load(seconds).scores, predicted(seconds, next_year_model)
+    tested_before = scores["student"].isin(scores["student"][scores["earned"].notna()])
+    due = rows[(absent & tested_before & ~scores["exempt"])[rows.index]]
+    assert len(due) > 90
+    assert (set(due["basis"]), set(due["for_year"])) == ({"borrowed"}, {2027})
+    assert np.allclose(due[CHANCES].sum(axis=1), 1)
+    assert set(rows["basis"][scores["exempt"][rows.index]]) == {"exempt"}
+
+
+def test_a_list_of_students_for_the_coming_test_is_the_year_predicted(strangers, next_year_model):
+    past = strangers[strangers["year"] == 2025]
+    listed = strangers.assign(**strangers[list(MEASURES)].mask(strangers["year"] == 2026), exempt=False, deferred=False)
+    listed.loc[past.index] = past
+    with_list, without = (fitness.predict(each, next_year_model).set_index("学籍号") for each in (listed, past))
+    without = without.dropna(subset="预测等级").loc[:, "预测等级":]
+    assert len(without) > 350 and set(without["预测学年"]) == {2026}
+    pd.testing.assert_frame_equal(with_list.loc[without.index, "预测等级":], without)
+
+
+@pytest.mark.parametrize("undated", [[2025], [2026], [2025, 2026]])
+def test_with_no_year_the_grades_put_a_students_records_in_order(strangers, model, next_year_model, undated):
+    records = strangers.assign(year=strangers["year"].mask(strangers["year"].isin(undated)))
+    for each, hidden in ((model, LONG_RUN), (next_year_model, ())):
+        pd.testing.assert_frame_equal(
+            predicted(records, each, hidden)[CHANCES], predicted(strangers, each, hidden)[CHANCES]
+        )
 
 
 def test_next_year_reads_no_later_year_and_beats_the_same_band_again(strangers, next_year_model):

@@ -36,7 +36,7 @@ def unit_text(item: str, lang: str) -> str:
 def class_text(grade: object, class_name: str, lang: str) -> str:
     """A class with its grade, since every grade has a 1班."""
     parts = [label(grade, lang) if isinstance(grade, str) else "", class_name]
-    return ("" if lang == "zh" else " ").join(filter(None, parts)) or label("unknown", lang)
+    return ("" if lang == "zh" else ", ").join(filter(None, parts)) or label("unknown", lang)
 
 
 def natural_order(name: str) -> list[tuple[int, int, str]]:

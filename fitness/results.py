@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -14,6 +14,13 @@ from fitness.standard.tables import Standard
 
 # A CONTEXT field → the values to keep, as records hold them: {"grade": ["s1"], "year": [2026]}.
 Filters = Mapping[str, Collection[Any]]
+
+
+class GradedClass(NamedTuple):
+    """A value of the class filter that keeps 高一3班 and no other grade's 3班."""
+
+    grade: str
+    name: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +47,10 @@ class Results:
         """The scores that the filters keep. The index is the record's number in `reading`."""
         kept = self.everyone
         for name, values in self.filters.items():
-            kept = kept[kept[name].isin(list(values))]
+            wanted = kept[name].isin([value for value in values if not isinstance(value, GradedClass)])
+            for each in (value for value in values if isinstance(value, GradedClass)):
+                wanted |= (kept["grade"] == each.grade) & (kept[name] == each.name)
+            kept = kept[wanted]
         return kept
 
     @cached_property

@@ -1,6 +1,8 @@
 """From paths or DataFrames, and the options that every function takes, to Results."""
 
 import os
+import re
+import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,8 +13,9 @@ import pandas as pd
 from fitness.files import Progress, no_progress
 from fitness.language import DEFAULT_LANGUAGE, LANGUAGES, Message, refusal, word
 from fitness.records import COLUMNS, make_records
-from fitness.results import Results
+from fitness.results import GradedClass, Results
 from fitness.sheets.batch import parse_files
+from fitness.sheets.columns import file_prefix
 from fitness.sheets.context import read_answer, read_class, read_stage
 from fitness.sheets.measurements import unit_word
 from fitness.sheets.merge import merge_files
@@ -122,7 +125,8 @@ def _read(sheets: Iterable[FilePath | pd.DataFrame], options: SheetOptions) -> t
         raise refusal("sheets.unused_map", value=min(unused))
     reading = merge_files(parsed)
     if reading.questions:
-        raise refusal("cli.question", question=reading.questions[0].message, remedy=_remedy(reading.questions[0]))
+        question = reading.questions[0]
+        raise refusal("cli.question", question=question.message, remedy=_remedy(question, parsed))
     if not options.get("roster") and not any(map(_has_results, parsed)):
         raise refusal("sheets.no_results", files=[file.name for file in parsed[:5]])
     return reading, [path for _, path in files]
@@ -132,19 +136,20 @@ def _has_results(file: ParsedFile) -> bool:
     return bool(file.results) or any(column.field in RESULT_FIELDS for column in file.columns)
 
 
-def _remedy(question: Question) -> Message:
-    """The option that answers a question."""
+def _remedy(question: Question, files: list[ParsedFile]) -> Message:
+    """The option that answers a question, and no other file's."""
     if question.option != "map":
         skip = Message("cli.or_skip", sheet=question.column) if question.column else ""
         return Message(f"cli.answer_{question.option}", skip=skip)
+    prefix = file_prefix(question.file) if len(files) > 1 or files[0].is_own_output else ""
+    key = re.sub(r"^!(?=[A-Z]+$)", "", prefix + question.column)
     choices = []
     for choice in question.choices:
         unit = choice.partition(":")[2]
-        # Single quotes, because a shell expands the ! of a sheet's name inside double ones.
-        option = f"{question.column.removeprefix('!')}={choice}"
-        quoted = f"'{option}'" if "!" in option or " " in option else option
-        choices.append(Message("cli.map_choice", option=quoted, meaning=unit_word(unit) if unit else word("ignore")))
-    return Message("cli.answer_map", choices=choices)
+        option = f'"{key}={choice}"' if os.name == "nt" else shlex.quote(f"{key}={choice}")
+        choices.append(Message("cli.map_choice", option=option, meaning=unit_word(unit) if unit else word("ignore")))
+    for_all = Message("cli.map_for_all", prefix=prefix) if len(files) > 1 else ""
+    return Message("cli.answer_map", choices=choices, for_all=for_all)
 
 
 def _filtered(results: Results, options: SheetOptions) -> Results:
@@ -152,10 +157,8 @@ def _filtered(results: Results, options: SheetOptions) -> Results:
     for name, wanted in (options.get("only") or {}).items():
         field = context_field(name)
         for value in map(str, wanted if isinstance(wanted, list | tuple | set) else [wanted]):
-            filters.setdefault(field, []).append(read_answer(field, value))
-            # 高一3班 names a grade as well as a class.
-            if field == "class_name" and (grade := read_class(value)[1].grade):
-                filters.setdefault("grade", []).append(grade)
+            answer, grade = read_answer(field, value), field == "class_name" and read_class(value)[1].grade
+            filters.setdefault(field, []).append(GradedClass(grade, answer) if grade else answer)
     if not filters:
         return results
     kept = replace(results, filters={**results.filters, **filters})

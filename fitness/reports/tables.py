@@ -8,8 +8,8 @@ import pandas as pd
 
 from fitness import summary
 from fitness.language import Message, label, text, word
-from fitness.notation import result_text, unit_text
-from fitness.results import Results
+from fitness.notation import class_text, result_text, unit_text
+from fitness.results import GradedClass, Results
 from fitness.sheets.parsed import place_name
 from fitness.standard.bands import BANDS, band_codes
 from fitness.standard.items import BODY, EVENTS, MEASURES
@@ -108,6 +108,20 @@ def scored_by(results: Results) -> Message:
         if results.missing_zero
         else results.standard.name
     )
+
+
+def filter_messages(results: Results, lang: str) -> dict[str, Message]:
+    """Each filter in force, in words."""
+
+    def shown(field: str, value: Any) -> Any:
+        if isinstance(value, GradedClass):
+            return class_text(*value, lang)
+        return word(value) if field in ("sex", "grade") else value
+
+    return {
+        field: Message("tables.kept", field=word(field), values=[shown(field, value) for value in values])
+        for field, values in results.filters.items()
+    }
 
 
 def problem_table(results: Results, lang: str) -> pd.DataFrame:

@@ -6,7 +6,15 @@ import pandas as pd
 
 from fitness.language import Message, label, text, word
 from fitness.reports.spreadsheet import ONE_DECIMAL, PERCENT, Sheet, xlsx_bytes
-from fitness.reports.tables import average_table, problem_table, rate_table, score_table, scored_by, tally_lines
+from fitness.reports.tables import (
+    average_table,
+    filter_messages,
+    problem_table,
+    rate_table,
+    score_table,
+    scored_by,
+    tally_lines,
+)
 from fitness.results import Results
 from fitness.sheets.parsed import place_name
 from fitness.standard.items import EVENTS
@@ -62,9 +70,7 @@ def _about(results: Results, lang: str) -> pd.DataFrame:
     lines = [("table", results.standard.name)]
     lines += [("rules", Message(f"tables.rule_{rule}")) for rule in ("total", "runs", "rates")]
     lines += [("rules", Message("tables.rule_missing_zero" if results.missing_zero else "tables.rule_missing"))]
-    for name, values in results.filters.items():
-        shown = [word(value) if name in ("sex", "grade") else value for value in values]
-        lines.append(("filter", Message("tables.kept", field=word(name), values=shown)))
+    lines += [("filter", line) for line in filter_messages(results, lang).values()]
     lines += [("files", line) for line in tally_lines(results)]
     lines += [
         (

@@ -14,6 +14,6 @@ def parse_files(sources: Sequence[Source | tuple[str, Path]], options: Options, 
     """Each file is opened only when its turn comes, so that a district's bytes are never all in memory."""
     parsed = []
     for source in sources:
-        parsed.append(parse_file(source if isinstance(source, Source) else file_source(*source), options))
+        parsed.append(parse_file(source if isinstance(source, Source) else file_source(*source), options, shared=True))
         progress(len(parsed), len(sources))
     return parsed

@@ -17,6 +17,7 @@ Lookup = Callable[[str], Meaning]
 
 NAMING = (*WHO_FIELDS, "serial")
 _MOST_HEADER_ROWS = 3
+_MOST_ATTEMPTS = 4
 # A column with more different words than this holds names; the other columns will give its headers away.
 _MOST_WORDS = 30
 _HEADER_STARTS = tuple("姓学學身体體肺立跳坐引仰长長耐一性班185hwvspn")
@@ -135,11 +136,23 @@ def _header_rows(cells: Cells, start: int, lookup: Lookup) -> range:
     if start and _groups(cells[start - 1], cells[start], lookup):
         first -= 1
     for row in range(stop, min(len(cells), first + _MOST_HEADER_ROWS)):
-        if _continues(cells[start], cells[row], lookup):
+        if _continues(cells[start], _with_attempts(cells[start], cells[row], lookup), lookup):
             stop = row + 1
         elif any(_header_text(cell) for cell in cells[row]):
             break
     return range(first, stop)
+
+
+def _with_attempts(header: Cells, below: Cells, lookup: Lookup) -> Cells:
+    """The row below, with the 1, 2, 3 under one event's merged header spelt out as attempts."""
+    spelt = below.copy()
+    for first in range(len(header) - 1):
+        if cell_text(below[first]) == "1" and lookup(cell_text(header[first])).field in RESULT_FIELDS:
+            for column in range(first + 1, min(len(header), first + _MOST_ATTEMPTS)):
+                if header[column] != "" or cell_text(below[column]) != str(column - first + 1):
+                    break
+                spelt[first], spelt[column] = "第1次", f"第{column - first + 1}次"
+    return spelt
 
 
 def _header_text(cell: Any) -> str:
@@ -180,7 +193,8 @@ def _continues(header: Cells, below: Cells, lookup: Lookup) -> bool:
 def _headings(cells: Cells, rows: range, lookup: Lookup) -> Iterator[Heading]:
     """Each column's header. A blank over a lower header belongs to the merged cell on its left."""
     previous = [""] * len(rows)
-    for column, stack in enumerate(cells[rows.start : rows.stop].T):
+    lines = [cells[row] if row == rows.start else _with_attempts(cells[row - 1], cells[row], lookup) for row in rows]
+    for column, stack in enumerate(zip(*lines, strict=True)):
         parts = [_header_text(cell) for cell in stack]
         top = next((depth for depth, part in enumerate(parts) if part), 0)
         own = [part for part in parts if part]
@@ -246,13 +260,13 @@ def _spans(headings: list[Heading], beneath: Cells) -> list[list[Heading]]:
 
 def _restart(run: list[Heading], heading: Heading) -> int | None:
     """Where a second table starts in `run`, if `heading` repeats an earlier one after some results."""
-    texts = [each.text for each in run]
-    if heading.text not in texts:
+    *kinds, kind = [each.meaning.field if each.meaning.field in NAMING else each.text for each in (*run, heading)]
+    if kind not in kinds:
         return None
-    first = texts.index(heading.text)
+    first = kinds.index(kind)
     if not fields_of(run[first:]) & {*RESULT_FIELDS, "result"}:
         return None
     start = len(run)
-    while texts[start - 1] in texts[:first]:
+    while kinds[start - 1] in kinds[:first]:
         start -= 1
     return start

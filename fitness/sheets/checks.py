@@ -82,7 +82,9 @@ def doubtful_identities(reading: Reading, rows: Rows, first_rows: NDArray[np.int
             yield Problem("check", cause, *cell[:2], cell, record, field, content)
 
     student, tested = records["student"].to_numpy(), _tested(reading)
-    for record in np.flatnonzero((year < 0) & tested & np.isin(student, student[year >= 0])).tolist():
+    lookalike = together(grade, name, number, text_codes(records["class_name"])[0])
+    dated = np.isin(student, student[year >= 0]) | (numbered & np.isin(lookalike, lookalike[year >= 0]))
+    for record in np.flatnonzero((year < 0) & tested & dated).tolist():
         cell = reading.anchor(record)
         yield Problem("check", Message("sheets.undated"), *cell[:2], cell, record, "year")
 

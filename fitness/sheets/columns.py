@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from fitness.language import refusal
-from fitness.sheets.blocks import Heading, fields_of
+from fitness.sheets.blocks import Heading, fields_of, is_numeric
 from fitness.sheets.cells import Kind
 from fitness.sheets.context import read_grade
 from fitness.sheets.grid import Cells, cell_text
@@ -21,6 +21,7 @@ from fitness.sheets.vocabulary import (
     Meaning,
     meaning,
     squeeze,
+    takes_minutes,
 )
 from fitness.standard.items import EVENT_SETS
 
@@ -32,15 +33,28 @@ NATIONAL_ORDER = (
 HEIGHT_WEIGHT = re.compile(r"\s*([^/／]*)[/／]([^/／]*)")
 
 
+def file_prefix(file: str) -> str:
+    return f"[{file}]"
+
+
 @dataclass
 class Answers:
-    """The teacher's column mappings, and which of them have met their column."""
+    """The teacher's column mappings for one file, and which of them have met their column.
+
+    From the narrowest, a key is a header's cell (Sheet1!D12), a sheet's column (Sheet1!D), a header or a letter.
+    With [file] before it, it holds for that file alone.
+    """
 
     maps: Mapping[str, str]
+    file: str
     used: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        self._by_key = {squeeze(key): (key, _answered_meaning(answer)) for key, answer in self.maps.items()}
+        own = file_prefix(self.file)
+        self._by_key = {
+            squeeze(key.removeprefix(own)): (key, _answered_meaning(self.maps[key]))
+            for key in sorted(self.maps, key=lambda key: key.startswith(own))
+        }
 
     def lookup(self, header: str) -> Meaning:
         return self.by_key(header) or meaning(header) if self.maps else meaning(header)
@@ -51,7 +65,10 @@ class Answers:
             self.used.add(typed)
         return found
 
-    def applied(self, headings: list[Heading], sheet: str) -> list[Heading]:
+    def was_used(self, key: str) -> bool:
+        return self._by_key.get(squeeze(key), (None,))[0] in self.used
+
+    def applied(self, headings: list[Heading], sheet: str, row: int = 0) -> list[Heading]:
         """A key is a header before it is a letter: BB is the 800 m in some exports."""
         if not self.maps:
             return headings
@@ -59,7 +76,9 @@ class Answers:
         answered = []
         for heading in headings:
             letter = column_letter(heading.column)
-            keys = [f"{sheet}!{letter}", heading.text, *([] if letter.lower() in texts else [letter])]
+            keys = [f"{sheet}!{letter}{row}", f"{sheet}!{letter}", heading.text, letter][
+                : 4 - (letter.lower() in texts)
+            ]
             found = next(filter(None, map(self.by_key, keys)), heading.meaning)
             kept = heading.meaning.qualifiers & {"make_up"}
             answered.append(heading._replace(meaning=found._replace(qualifiers=found.qualifiers | kept)))
@@ -83,6 +102,7 @@ def settle_headings(headings: list[Heading], body: Cells) -> list[Heading]:
     """The headings with a field of FIELDS each, or "" for one that is not understood, or "outside"."""
     named = fields_of(headings)
     settled = [heading._replace(meaning=_settle(heading, body[:, heading.column], named)) for heading in headings]
+    settled = _with_neighbours(settled, body)
     return [_among_twins(heading, settled, body) for heading in settled]
 
 
@@ -107,6 +127,8 @@ def _settle(heading: Heading, cells: Cells, named: set[str]) -> Meaning:
             name = "grade" if not texts or any(any(read_grade(text)) for text in texts) else ""
         case "event" | "unit":
             name = found.field if "result" in named else "ignore"
+        case "" | "result" if "make_up" in found.qualifiers and found.understood and _holds_results(cells):
+            name = "result"
         case "result" if "event" not in named and named & {*RESULT_FIELDS}:
             name = "ignore" if found.understood else ""
         case "" if found.understood and "make_up" in found.qualifiers:
@@ -116,6 +138,36 @@ def _settle(heading: Heading, cells: Cells, named: set[str]) -> Meaning:
         case _:
             name = found.field
     return found._replace(field=name)
+
+
+def _holds_results(cells: Cells) -> bool:
+    """A column headed 补测 holds results, or ticks: 是, √ and 1."""
+    return any(is_numeric(cell) and cell_text(cell) not in ("0", "1") for cell in set(cells.tolist()))
+
+
+def _with_neighbours(headings: list[Heading], body: Cells) -> list[Heading]:
+    """Columns that take their event from the one on their left: its make-up results, or a run's seconds."""
+    events = {each.meaning.field for each in headings} & {*RESULT_FIELDS}
+    repeats = [each for each in headings if each.meaning.field == "result" and "make_up" in each.meaning.qualifiers]
+    settled, event = list(headings), Meaning()
+    for place, heading in enumerate(headings):
+        found, left = heading.meaning, headings[max(0, place - 1)]
+        # One such column after several events may be for any of them, and is asked about.
+        if heading in repeats and event.field and (len(events) == 1 or len(repeats) > 1):
+            settled[place] = heading._replace(meaning=found._replace(field=event.field, unit=found.unit or event.unit))
+        elif (not heading.text or found[:2] == ("", "s")) and not found.field and _is_split_time(left, heading, body):
+            settled[place - 1] = left._replace(meaning=left.meaning._replace(unit="min"))
+            settled[place] = heading._replace(meaning=left.meaning._replace(unit="s"))
+        event = found if found.field in RESULT_FIELDS else event
+    return settled
+
+
+def _is_split_time(minutes: Heading, seconds: Heading, body: Cells) -> bool:
+    if not takes_minutes(minutes.meaning.field):
+        return False
+    whole, rest = (read_alone(body[:, each.column], "strength")[1] for each in (minutes, seconds))
+    whole, rest = whole[~np.isnan(whole)], rest[~np.isnan(rest)]
+    return bool(len(whole) and len(rest) and np.isin(whole, range(16)).mean() >= 0.9 and (rest < 60).mean() >= 0.9)
 
 
 def _holds_counts(cells: Cells) -> bool:
@@ -133,9 +185,9 @@ def _counts_rows(cells: Cells) -> bool:
 def _among_twins(heading: Heading, headings: list[Heading], body: Cells) -> Heading:
     """Of two columns for one event, one may be its points, or an attempt beside the best."""
     found = heading.meaning
-    if found.field not in RESULT_FIELDS or "answered" in found.qualifiers:
+    if found.field not in (*RESULT_FIELDS, "result") or "answered" in found.qualifiers:
         return heading
-    twins = [other for other in headings if other is not heading and same_event(other, heading)]
+    twins = [other for other in headings if other is not heading and _same_event(other, heading, headings)]
     if not twins:
         return heading
 
@@ -151,6 +203,16 @@ def _among_twins(heading: Heading, headings: list[Heading], body: Cells) -> Head
     return heading
 
 
-def same_event(one: Heading, other: Heading) -> bool:
+def _same_event(one: Heading, other: Heading, headings: list[Heading]) -> bool:
     first, second = one.meaning, other.meaning
-    return first.field == second.field and "make_up" not in first.qualifiers ^ second.qualifiers
+    if first.field != second.field or "make_up" in first.qualifiers ^ second.qualifiers:
+        return False
+    return first.field != "result" or belonging(one, "event", headings) == belonging(other, "event", headings)
+
+
+def belonging(result: Heading, field: str, headings: list[Heading]) -> Heading | None:
+    """A 成绩 column's own 项目 or 单位 column, where a row has several of each."""
+    columns = [each for each in headings if each.meaning.field == field]
+    if field == "event":
+        return next((each for each in reversed(columns) if each.column < result.column), next(iter(columns), None))
+    return min(columns, key=lambda each: abs(each.column - result.column), default=None)

@@ -2,17 +2,18 @@
 
 import datetime
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from fitness.language import refusal, word
 from fitness.sheets.grid import cell_text
-from fitness.sheets.vocabulary import SEX_WORDS, fold, squeeze
+from fitness.sheets.vocabulary import PATTERNS, SEX_WORDS, fold, squeeze
 from fitness.standard.grades import GRADE_CODES, GRADES, SEX_CODES, STAGE_OF, STAGES, grade_in_stage
 
 _NUMERALS = "一二三四五六七八九"
 _STAGE_WORDS = {
-    **dict.fromkeys(("小学", "小", "primary", "p"), "primary"),
+    **dict.fromkeys(("小学", "附小", "小", "primary", "p"), "primary"),
     **dict.fromkeys(("初中", "初级中学", "初", "junior", "j"), "junior"),
     **dict.fromkeys(("高中", "高级中学", "高", "senior", "s"), "senior"),
     **dict.fromkeys(("大学", "学院", "本科", "大", "university", "u"), "university"),
@@ -33,9 +34,18 @@ _ENTRY_YEAR = re.compile(r"(?<!\d)((?:19|20)?\d\d)级")
 _CLASS = re.compile(
     r"\(?(\d{1,4}|[一二三四五六七八九]?十[一二三四五六七八九]?|[一二三四五六七八九])\)?班(?!级)|(?:班级:?|class)(\d{1,4})(?!\d)"
 )
+# 高一(3) and 高一3, as sheets are named.
+_BARE_CLASS = re.compile(r"(?:[初高大][一二三四]|年级|^[一二三四五六七八九])(?:\((\d\d?)\)|[-_]?(\d\d?)(?=$|[男女]))")
+_LETTERED_CLASS = re.compile(r"(?<![a-z])([甲乙丙丁戊a-h])\)?班(?!级)")
+# At a university, the major tells one 1班 from another.
+_MAJOR_CLASS = re.compile(r"(?:大[一二三四]|\d级)([\u4e00-\u9fff]{2,8}\(?\d{1,4}\)?班)")
+_NUMBERED_SCHOOL = r"(?<![初高大])[一二三四五六七八九十]+(?:中(?!长)|小(?![时组学]))"
 _SCHOOL = re.compile(
-    r"[\u4e00-\u9fff]{2,20}(?:小学|中学|大学|学院|学校|附中|附小|[一二三四五六七八九十]中)(?:\([\u4e00-\u9fff]{2,6}\))?"
+    rf"(?:[\u4e00-\u9fff]{{2,20}}(?:小学|中学|大学(?!城)|学院(?!路)|学校|附中|附小|高中|初中)|[\u4e00-\u9fff]{{0,20}}{_NUMBERED_SCHOOL})"
+    r"(?:\([\u4e00-\u9fff]{2,6}\))?"
 )
+_NO_SCHOOL = re.compile("体测|测试|成绩|数据|[春秋]季|学期|普通|[男女]生|年级")
+_BY_CODE = {code: grade for grade, code in GRADE_CODES.items()}
 _FULL_DATE = re.compile(r"\d{4}[-/.年]\d\d?[-/.月]\d\d?")
 _YEARS = range(1990, 2100)
 _FIRST_MONTH = 8  # of a school year
@@ -90,12 +100,29 @@ def read_grade(text: str, stage: str | None = None) -> GradeHint:
         return GradeHint(tight)
     if re.fullmatch(r"(19|20)\d\d年?", tight):
         return GradeHint(entry_year=int(tight[:4]))
-    by_code = {str(code): grade for grade, code in GRADE_CODES.items()}
-    if tight in by_code and not (stage == "senior" and tight in ("11", "12")):
-        return GradeHint(by_code[tight])
+    if tight.isdecimal() and int(tight) in _BY_CODE and not (stage == "senior" and tight in ("11", "12")):
+        return GradeHint(_BY_CODE[int(tight)])
     if counted := re.fullmatch(rf"(?:g|year|小)?0?({_COUNT})(?:年|(?:st|nd|rd|th)(?:grade|year)?)?", tight.lstrip("0")):
         return GradeHint(_counted_grade(_number(counted[1]), stage))
     return _hint(tight, stage)
+
+
+def read_grades(counts: Mapping[str, int], stage: str | None) -> dict[str, GradeHint]:
+    """A grade column, from how often each text stands in it.
+
+    11 is a national code or the eleventh year, and 22 a code or a year of entry. The other numbers show which.
+    """
+    numbers = {int(text): count for text, count in counts.items() if re.fullmatch(r"\d\d?", text, re.ASCII)}
+
+    def many(among: range) -> bool:
+        found = sum(count for number, count in numbers.items() if number in among and number not in _BY_CODE)
+        return found > 0.2 * sum(numbers.values())
+
+    counted = many(range(7, 13)) and max(numbers) <= 12
+    entries = many(range(17, 41)) or (stage == "university" and all(17 <= number < 41 for number in numbers))
+    spelling = "grade{}" if counted else "{}级" if entries else "{}"
+    stage = counting_stage(list(counts), stage)
+    return {text: read_grade(spelling.format(text) if text.isdecimal() else text, stage) for text in counts}
 
 
 @lru_cache(maxsize=4096)
@@ -108,6 +135,8 @@ def read_class(text: str, stage: str | None = None) -> tuple[str, GradeHint]:
         r"(?:class|第)?\(?(\d{1,2}|[一二三四五六七八九]?十?[一二三四五六七八九]?)(?:\)?班|班?\))?", rest
     ):
         return (f"{_number(plain[1])}班" if plain[1] else text.strip()), hint
+    if lettered := _LETTERED_CLASS.fullmatch(rest.lstrip("(")):
+        return f"{lettered[1].upper()}班", hint
     # In any other name, a character or two that look like a grade may be chance: 大数据, 师大1班.
     return text.strip(), hint if _GRADE.match(tight) else GradeHint(entry_year=hint.entry_year)
 
@@ -141,7 +170,9 @@ def stage_in(text: str) -> str | None:
     """The one stage that a title names. A university's attached middle school is no university."""
     own_name = re.split("附属|(?=附[中小])", fold(text))[-1]
     found = re.findall(
-        "中小学|小学|附小|初高中|初中|初级中学|高中|高级中学|大学|学院|中学|附中|学校|[初高大](?=[一二三四])", own_name
+        "中小学|小学|附小|(?<=[一二三四五六七八九十验心])小(?![时组])|初高中|初中|初级中学|高中|高级中学|"
+        "(?:大学|学院)(?![城路街])|中学|附中|学校|[初高大](?=[一二三四])",
+        own_name,
     )
     stages = {_STAGE_WORDS.get(name) for name in found}
     return stages.pop() if len(stages) == 1 else None
@@ -160,20 +191,30 @@ def counting_stage(texts: list[str], stage: str | None) -> str | None:
 def context_in(text: str, stage: str | None) -> dict[str, Any]:
     """What a title, a sheet's name or a file's name says of all its students. Said two ways is not said."""
     tight = _tight(text)
-    classes = {_number(first or second) for first, second in _CLASS.findall(_GRADE.sub(" ", tight))}
-    if re.search(r"\d[-~、,至到和]\d+\)?班", _GRADE.sub(" ", tight)):
-        classes.clear()
-    sexes = {read_sex(name) for name in re.findall(r"[男女]|(?<![a-z])(?:boys|girls|male|female)(?![a-z])", fold(text))}
+    sexes = {read_sex(name) for name in PATTERNS["sex"].findall(fold(text))}
     school = _SCHOOL.search(re.sub(r"^.*?(学年度?|\d年度?|学校(名称)?:)(?=.*(学|校|院|中))", "", tight))
     said = {
-        "school": _as_typed(school[0], text) if school else "",
+        "school": _as_typed(school[0], text) if school and not _NO_SCHOOL.search(school[0]) else "",
         # A full date may be the day of printing or export, unless it is said to be the test's.
         "year": read_year(text if re.search("测|test", tight) else _FULL_DATE.sub(" ", text)),
         "grade": hint if any(hint := _hint(tight, stage)) else None,
-        "class_name": f"{classes.pop()}班" if len(classes) == 1 else "",
+        "class_name": _class_in(tight, stage),
         "sex": sexes.pop() if len(sexes) == 1 else "",
     }
     return {name: value for name, value in said.items() if value}
+
+
+def _class_in(tight: str, stage: str | None) -> str:
+    rest = _GRADE.sub(" ", tight)
+    if re.search(r"\d[-~、,至到和]\d+\)?班", rest):
+        return ""
+    numbered = _CLASS.findall(rest) or _BARE_CLASS.findall(tight)
+    classes = {f"{_number(first or second)}班" for first, second in numbered}
+    classes |= {f"{letter.upper()}班" for letter in _LETTERED_CLASS.findall(rest)}
+    major = _MAJOR_CLASS.search(tight) if stage == "university" else None
+    if len(classes) != 1:
+        return ""
+    return major[1] if major and not _NO_SCHOOL.search(major[1]) else classes.pop()
 
 
 def says_only_context(text: str) -> bool:

@@ -33,6 +33,7 @@ class Grid:
     cells: Cells  # rows × columns from A1; a blank is ""
     merged: list[Merged] = field(default_factory=list)
     hidden: bool = False
+    has_unsaved: bool = False  # formulas with no saved value
 
 
 def cell_text(cell: Any) -> str:
@@ -96,7 +97,8 @@ def _xlsx_grids(source: Source) -> list[Grid]:
                     sheet.to_python(skip_empty_area=False, preserve_errors=unseen[about.name].has_oddities)
                 )
                 merged = sheet.merged_cell_ranges if unseen[about.name].has_merges else []
-                grids.append(Grid(about.name, unseen[about.name].restore(cells), merged))
+                has_unsaved = bool(unseen[about.name].unsaved)
+                grids.append(Grid(about.name, unseen[about.name].restore(cells), merged, has_unsaved=has_unsaved))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, KeyError, SyntaxError, RuntimeError) as error:
         raise refusal("sheets.damaged", file=source.name) from error
     return grids
@@ -167,9 +169,10 @@ def _csv_grid(source: Source) -> Grid:
         raise refusal("sheets.not_a_sheet" if decoded is None else "sheets.empty", file=source.name)
     if "\0" in content or content.lstrip().startswith(("<", "%PDF")):
         raise refusal("sheets.not_a_sheet", file=source.name)
-    delimiter = max(
-        ",;\t", key=lambda mark: sum(mark in line for line in content[:20_000].splitlines()) + (mark != ",")
-    )
+    # Exports put a tab beside a long number, so that Excel keeps its digits.
+    top = re.sub(r'\t+(?="?(,|$))|(?:^|(?<=,)|(?<=,"))\t+', "", content[:20_000].replace("\r\n", "\n"), flags=re.M)
+    delimiter = max(",;\t", key=lambda mark: sum(mark in line for line in top.splitlines()) + (mark != ","))
+    content = content.rstrip(f"{delimiter}\r\n") or content
     lines = content.splitlines()
     # A quoted line break splits a header over lines, so its width is counted over the first few together.
     widest = max(line.count(delimiter) for line in lines)

@@ -47,6 +47,21 @@ def identify(rows: Rows) -> tuple[Codes, Codes]:
     return student, together(student, year, np.where(year < 0, grade, -1))
 
 
+def make_up_years(rows: Rows) -> Codes:
+    """The rows' years, a make-up sheet's being that of the test that it repeats.
+
+    Such a sheet may be dated where the first is not, or by the spring in which it was held.
+    """
+    year, again = rows["year"], rows["make_up_sheet"]
+    for field in ("national_id", "student_id") if again.any() else ():
+        number = text_codes(pd.Series(rows[field], dtype="str").str.upper().str.lstrip("0"))[0]
+        student = together(number, name_codes(rows["name"]), rows["grade"])
+        first = sole(student, np.where(again, -1, year))
+        near = (first == 0) | (year == 0) | (year == first + 1)
+        year = np.where(again & (number >= 0) & (first >= 0) & near, first, year)
+    return year
+
+
 def _pupils(rows: Rows, number: Codes, short: NDArray[np.bool_], given_name: Codes, year: Codes) -> Codes:
     """Students as their 学号 tells them apart. What a row leaves blank it takes from its only possible match."""
     school, class_name = text_codes(rows["school"])[0], text_codes(rows["class_name"])[0]

@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 from fitness.language import Message, word
 from fitness.sheets.blocks import Heading, Lookup
 from fitness.sheets.cells import Kind
-from fitness.sheets.columns import HEIGHT_WEIGHT
+from fitness.sheets.columns import HEIGHT_WEIGHT, belonging
 from fitness.sheets.grid import Cells, cell_text, each_distinct
-from fitness.sheets.parsed import ParsedFile, ResultColumn, Rows, column_doubt
-from fitness.sheets.reading import Question, column_letter
+from fitness.sheets.parsed import ParsedFile, ResultColumn, Rows, column_question
+from fitness.sheets.reading import column_letter
 from fitness.sheets.table import Table
-from fitness.sheets.values import read_column
+from fitness.sheets.titles import says_jin
+from fitness.sheets.values import read_column, units_for
 from fitness.sheets.vocabulary import RESULT_FIELDS, Meaning, event_in, meaning, takes_minutes
 from fitness.standard.items import BODY, MEASURES
 
@@ -61,8 +62,10 @@ def _parts(table: Table, lookup: Lookup, parsed: ParsedFile) -> Iterator[_Part]:
             and headings[0].meaning[:2] == (found.field, "s")
         ):
             cells = _joined_time(cells, table.cells(headings.pop(0)))
+        if found.field in ("weight", "height_weight") and not found.unit and says_jin(table.stretches[0][1][-1]):
+            heading = heading._replace(meaning=found._replace(unit="jin"))
         yield from _split(_Part(heading, found.field, everyone, cells))
-    for heading in table.columns("result")[:1]:
+    for heading in table.columns("result"):
         yield from _parts_by_event(table, heading, lookup, parsed)
 
 
@@ -91,25 +94,36 @@ def _split(part: _Part) -> Iterator[_Part]:
 def _parts_by_event(table: Table, heading: Heading, lookup: Lookup, parsed: ParsedFile) -> Iterator[_Part]:
     """The event of a 成绩 column stands in another column or, for the whole table, in a title."""
     cells = table.cells(heading)
-    if named := table.columns("event"):
-        events = each_distinct(table.cells(named[0]), cell_text)
+    if named := belonging(heading, "event", table.headings):
+        events = each_distinct(table.cells(named), cell_text)
+    elif others := table.columns(*RESULT_FIELDS):
+        _ask_for_event(table, heading, min(others, key=lambda each: abs(each.column - heading.column + 0.5)), parsed)
+        return
     else:
         events = np.full(len(cells), "", dtype=object)
         for stretch, titles in table.stretches:
             events[stretch] = next(filter(None, (event_in(each.text) for each in table.captions(titles))), "")
-    units = [each_distinct(table.cells(each), cell_text) for each in table.columns("unit")]
-    keys = pd.DataFrame({"event": events, "unit": units[0] if units else ""})
+    units = belonging(heading, "unit", table.headings)
+    keys = pd.DataFrame({"event": events, "unit": each_distinct(table.cells(units), cell_text) if units else ""})
     for (event, unit), places in keys.groupby(["event", "unit"], sort=False).indices.items():
         found = lookup(event)
         if found.field in RESULT_FIELDS and "points" not in found.qualifiers:
             stated = found.unit or meaning(f"{event}({unit})").unit or heading.meaning.unit
-            about = Heading(heading.column, event, found._replace(unit=stated))
+            qualifiers = found.qualifiers | (heading.meaning.qualifiers & {"make_up"})
+            about = Heading(heading.column, event, found._replace(unit=stated, qualifiers=qualifiers))
             parts = _split(_Part(about, found.field, places, cells[places], event if named else ""))
             yield from (part for part in parts if part.field == found.field or "/" in "".join(map(str, cells[places])))
         elif found.field in ("", "outside") and (cells[places] != "").any():
             key = "sheets.outside_column" if found.field else "sheets.unknown_column"
             cause = Message(key, column=column_letter(heading.column), header=event or heading.text)
             parsed.note(table.grid.sheet, cause, table.cell(places[0], heading.column))
+
+
+def _ask_for_event(table: Table, heading: Heading, nearest: Heading, parsed: ParsedFile) -> None:
+    likely = nearest.meaning.field
+    choices = (f"{likely}:{nearest.meaning.unit or units_for(likely)[0]}", "ignore")
+    doubt = Message("sheets.ask_event", item=word(likely))
+    parsed.questions.append(column_question(table.file, table.describe(heading), doubt, choices))
 
 
 def _read_part(part: _Part, table: Table, rows: Rows, parsed: ParsedFile) -> ResultColumn:
@@ -120,9 +134,8 @@ def _read_part(part: _Part, table: Table, rows: Rows, parsed: ParsedFile) -> Res
     if (found.field, part.field) != ("height_weight", "height"):
         parsed.columns.append(about)
     if settled.doubt:
-        message = column_doubt(table.file, about, settled.doubt)
         choices = (*(f"{found.field}:{unit}" for unit in settled.choices), "ignore")
-        parsed.questions.append(Question(table.file, "map", message, about.key, choices))
+        parsed.questions.append(column_question(table.file, about, settled.doubt, choices))
     elif settled.evidence:
         finding = Message("sheets.found_unit", column=about.letter, header=about.header, unit=unit_word(settled.unit))
         parsed.infer(about.sheet, "unit", finding, settled.evidence, notable=not answered)
@@ -161,9 +174,6 @@ def _ask_about_twins(columns: list[ResultColumn], table: Table, parsed: ParsedFi
             )
             differing &= (column.numbers[mine] != 0) & (earlier.numbers[theirs] != 0)
             if differing.sum() > max(2, len(column.rows) / 2):
-                about, doubt = (
-                    column.about,
-                    Message("sheets.ask_twins", other=earlier.about.letter, item=word(column.field)),
-                )
-                message = column_doubt(table.file, about, doubt)
-                parsed.questions.append(Question(table.file, "map", message, about.key, ("ignore",)))
+                doubt = Message("sheets.ask_twins", other=earlier.about.letter, item=word(column.field))
+                about = column.about._replace(event="")
+                parsed.questions.append(column_question(table.file, about, doubt, ("ignore",)))

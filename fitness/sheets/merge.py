@@ -1,7 +1,7 @@
 """All files together: rows become records, with the teacher's corrections laid over them."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -13,7 +13,7 @@ from fitness.records import GRADE, SEX, group_codes, make_records
 from fitness.sheets import checks
 from fitness.sheets.context import read_answer
 from fitness.sheets.entries import entries_by_item
-from fitness.sheets.identity import identify
+from fitness.sheets.identity import identify, make_up_years
 from fitness.sheets.parsed import MARKS, TEXTS, UNKNOWN, ParsedFile, ResultColumn, Rows, joined, no_rows
 from fitness.sheets.reading import (
     CONTEXT,
@@ -42,6 +42,7 @@ def merge_files(files: Sequence[ParsedFile], corrections: Sequence[Correction] =
     pile = _Pile(files)
     rows, sheets = pile.rows, pile.sheets
     placed = [(row, correction) for correction in corrections if (row := pile.row_at(correction)) is not None]
+    rows["year"] = make_up_years(rows)
     student_of, record_of = identify(rows)
     if _correct_rows(rows, record_of, placed):
         student_of, record_of = identify(rows)
@@ -71,7 +72,7 @@ def merge_files(files: Sequence[ParsedFile], corrections: Sequence[Correction] =
     reading = Reading(
         records=_records(student_of[first_rows], details, resolver, flags),
         problems=[each for each in (*problems, *resolver.problems) if (each.record, each.field) not in settled],
-        questions=[*pile.questions, *resolver.questions],
+        questions=_narrowed([*pile.questions, *resolver.questions], pile.files),
         inferences=[inference for file in pile.files for inference in file.inferences],
         tallies=pile.tallies,
         sheets=sheets,
@@ -140,6 +141,18 @@ class _Pile:
         columns = self.rows["place"] - line
         on_line = np.flatnonzero((columns >= 0) & (columns < ROW_STEP))
         return int(on_line[np.abs(columns[on_line] - anchor.column).argmin()]) if len(on_line) else None
+
+
+def _narrowed(questions: list[Question], files: list[ParsedFile]) -> list[Question]:
+    """One question for a column whose tables all raise it. Otherwise its answer must hold for one table alone."""
+    tables_over = {file.name: file.tables_over for file in files}
+    asked = Counter((each.file, each.column, each.choices) for each in questions)
+    narrowed: dict[object, Question] = {}
+    for each in questions:
+        if each.row and asked[each.file, each.column, each.choices] < tables_over[each.file][each.column]:
+            each = each._replace(column=f"{each.column}{each.row}")
+        narrowed.setdefault((each.file, each.column) if each.option == "map" else id(each), each)
+    return list(narrowed.values())
 
 
 def _originals(files: Sequence[ParsedFile]) -> dict[str, str]:

@@ -1,7 +1,8 @@
 """A school's own scoring table: for each event and sex, a column of results beside a column of points."""
 
 from collections.abc import Collection, Iterator
-from itertools import pairwise
+from dataclasses import replace
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -9,13 +10,13 @@ from fitness.language import Message, UnusableInputError, refusal, word
 from fitness.notation import result_text
 from fitness.sheets.blocks import Block, Heading, find_blocks, is_numeric
 from fitness.sheets.cells import Kind
-from fitness.sheets.grid import Grid, cell_text, load_grids
+from fitness.sheets.context import read_grade, read_sex, stage_in
+from fitness.sheets.grid import Cells, Grid, cell_text, load_grids
 from fitness.sheets.parsed import place_name
 from fitness.sheets.reading import Cell, Source
-from fitness.sheets.rows import title_text
-from fitness.sheets.table import Caption, name_captions, said_by
+from fitness.sheets.titles import Caption, name_captions, said_by, title_text
 from fitness.sheets.values import read_alone, read_column
-from fitness.sheets.vocabulary import meaning
+from fitness.sheets.vocabulary import SEX_WORDS, meaning, squeeze
 from fitness.standard.grades import GRADES, SEXES
 from fitness.standard.items import EVENT_SETS, EVENTS, MEASURES
 from fitness.standard.tables import Rows, Standard, TableKey, national
@@ -27,23 +28,60 @@ def read_own_table(source: Source, grades: Collection[str]) -> Standard:
     named: set[str] = set()
     for grid in load_grids(source):
         blocks = [] if grid.hidden or not grid.cells.size else find_blocks(grid.cells, meaning, lone_event=True)
-        for block in blocks:
-            above = grid.cells[max(0, block.header.start - 3) : block.header.start][::-1]
-            titles = [Caption(title_text(row), word("sheet")) for row in above if sum(map(is_numeric, row)) < 2]
-            said = said_by([*titles, *name_captions(source.name, grid.sheet)], None)
-            grade = said["grade"].value.grade if "grade" in said else ""
+        for block, rows, grade, sex in (part for each in blocks for part in _parts(source.name, grid, each)):
             if not grade and len(grades) > 1:
                 raise refusal("sheets.table_grades", file=source.name, grades=_worded(grades))
             named |= {grade} - {""}
             for each in [grade] if grade else grades:
-                for key, rows in _limits(source.name, grid, block, each, said["sex"].value if "sex" in said else ""):
-                    if limits.setdefault(key, rows) != rows:
+                for key, found in _limits(source.name, grid, block, rows, each, sex):
+                    if limits.setdefault(key, found) != found:
                         raise refusal("sheets.table_twice", file=source.name, item=word(key[0]), sex=word(key[1]))
     if named and grades and not named & set(grades):
         raise refusal("sheets.table_other_grade", file=source.name, named=_worded(named), grades=_worded(grades))
     if not limits and (grades or not any(grid.cells.size for grid in load_grids(source))):
         raise refusal("sheets.table_empty", file=source.name)
     return national().with_limits(limits, source.name)
+
+
+def _parts(file: str, grid: Grid, block: Block) -> Iterator[tuple[Block, range, str, str]]:
+    """The block's runs of rows for one grade and sex, which a column or a title may name; empty where neither does."""
+    above = grid.cells[max(0, block.header.start - 3) : block.header.start][::-1]
+    titles = [Caption(title_text(row), word("sheet")) for row in above if sum(map(is_numeric, row)) < 2]
+    said = said_by([*titles, *name_captions(file, grid.sheet)], None)
+    current = {
+        "grade": said["grade"].value.grade if "grade" in said else "",
+        "sex": said["sex"].value if "sex" in said else "",
+    }
+    columns = {each.meaning.field: each.column for each in block.headings if each.meaning.field in current}
+
+    def whose(row: int) -> tuple[str, str]:
+        """A blank is part of the merged cell above it."""
+        for field, column in columns.items():
+            if content := cell_text(grid.cells[row, column]):
+                value = read_sex(content) if field == "sex" else read_grade(content, stage_in(file)).grade
+                if not value and any(map(_is_figure, grid.cells[row])):
+                    raise _refused(f"sheets.table_bad_{field}", file, grid, row, column)
+                current[field] = value or current[field]
+        return current["grade"], current["sex"]
+
+    for (grade, sex), run in groupby(range(block.header.stop, block.end), whose):
+        rows = list(run)
+        yield _with_sexes(block, above[:1]), range(rows[0], rows[-1] + 1), grade, sex
+
+
+def _with_sexes(block: Block, above: Cells) -> Block:
+    """男生 and 女生 may stand on a row of their own, each over its events."""
+    groups = {
+        column: sex for column, cell in enumerate(above.ravel()) if (sex := SEX_WORDS.get(squeeze(cell_text(cell))))
+    }
+    if len(set(groups.values())) < 2:
+        return block
+
+    def sexed(heading: Heading) -> Heading:
+        over = [sex for column, sex in groups.items() if column <= heading.column][-1:]
+        return heading._replace(meaning=heading.meaning._replace(qualifiers=heading.meaning.qualifiers.union(over)))
+
+    return replace(block, headings=list(map(sexed, block.headings)))
 
 
 def _worded(grades: Collection[str]) -> list[Message]:
@@ -55,8 +93,10 @@ def _refused(key: str, file: str, grid: Grid, row: int, column: int, **values: o
     return refusal(key, place=place_name(file, grid.sheet), cell=cell.address, content=content, **values)
 
 
-def _limits(file: str, grid: Grid, block: Block, grade: str, table_sex: str) -> Iterator[tuple[TableKey, Rows]]:
-    body = grid.cells[block.header.stop : block.end]
+def _limits(
+    file: str, grid: Grid, block: Block, rows: range, grade: str, table_sex: str
+) -> Iterator[tuple[TableKey, Rows]]:
+    body = grid.cells[rows.start : rows.stop]
     points = [
         each
         for each in block.headings
@@ -75,16 +115,8 @@ def _limits(file: str, grid: Grid, block: Block, grade: str, table_sex: str) -> 
         if not beside:
             raise _refused("sheets.table_no_points", *corner)
         # A pair is 成绩 then 分数 unless the table starts with 分数.
-        leaning = (
-            -0.5
-            if points[0].column
-            < min(
-                each.column
-                for each in block.headings
-                if each.meaning.field in (*EVENTS, *EVENT_SETS) and each not in points
-            )
-            else 0.5
-        )
+        first = next(each for each in block.headings if each in points or each.meaning.field in (*EVENTS, *EVENT_SETS))
+        leaning = -0.5 if first in points else 0.5
         points_column = min(beside, key=lambda each: abs(each.column - heading.column - leaning))
         sexes = [sex for sex in SEXES if sex in found.qualifiers] or ([table_sex] if table_sex else SEXES)
         items = EVENT_SETS.get(found.field, (found.field,))
@@ -92,16 +124,16 @@ def _limits(file: str, grid: Grid, block: Block, grade: str, table_sex: str) -> 
         if len(keys) > 1 and not found.qualifiers >= {*SEXES}:
             raise _refused("sheets.table_no_sex", *corner)
         for key in keys:
-            yield key, _rows(file, grid, block, key[0], heading, points_column)
+            yield key, _rows(file, grid, block, rows, key[0], heading, points_column)
 
 
 def _is_figure(cell: object) -> bool:
     return cell != "" and is_numeric(cell)
 
 
-def _rows(file: str, grid: Grid, block: Block, item: str, results: Heading, points: Heading) -> Rows:
-    top, measure = block.header.stop, MEASURES[item]
-    body = grid.cells[top : block.end]
+def _rows(file: str, grid: Grid, block: Block, rows: range, item: str, results: Heading, points: Heading) -> Rows:
+    top, measure = rows.start, MEASURES[item]
+    body = grid.cells[top : rows.stop]
     kinds, limits, settled = read_column(body[:, results.column], item, results.meaning.unit)
     earned = read_alone(body[:, points.column], "pull_ups")[1]
     if settled.doubt:

@@ -1,20 +1,23 @@
 """One file, from bytes to student rows. The result does not depend on other files, so it can be kept and reused."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fitness.language import Message, refusal, word
-from fitness.sheets.blocks import NAMING, Block, Heading, fields_of, find_blocks, is_numeric
-from fitness.sheets.columns import NATIONAL_ORDER, Answers, settle_headings
-from fitness.sheets.grid import Cells, Grid, cell_text, each_distinct, load_grids
+from fitness.language import LANGUAGES, Message, label, refusal, word
+from fitness.sheets.blocks import NAMING, Block, Heading, fields_of, find_blocks
+from fitness.sheets.columns import NATIONAL_ORDER, Answers, file_prefix, settle_headings
+from fitness.sheets.grid import Cells, Grid, cell_text, load_grids
+from fitness.sheets.headless import blank_headings, find_headless
 from fitness.sheets.measurements import read_measurements
 from fitness.sheets.parsed import ParsedFile, Rows, joined, place_name
 from fitness.sheets.reading import Cell, ColumnReading, Options, Question, Source, Tally, column_letter
-from fitness.sheets.rows import classify_rows, title_text
+from fitness.sheets.rows import classify_rows
 from fitness.sheets.students import read_students
-from fitness.sheets.table import Caption, Table
+from fitness.sheets.table import Table
+from fitness.sheets.titles import Caption, title_text, without_instructions
 from fitness.sheets.values import read_alone
 from fitness.sheets.vocabulary import (
     DETAIL_FIELDS,
@@ -31,23 +34,33 @@ _LONGEST_TITLE = 12  # rows
 _MOST_COLUMNS_OFFERED = 60
 
 
-def parse_file(source: Source, options: Options) -> ParsedFile:
-    """Raises UnusableInputError for a file that no answer could make readable."""
-    parsed, answers, parts = ParsedFile(source.name), Answers(options.maps), list[Rows]()
-    for grid in load_grids(source):
+def parse_file(source: Source, options: Options, shared: bool = False) -> ParsedFile:
+    """Raises UnusableInputError for a file that no answer could make readable.
+
+    `shared` options were given for whatever files there are, and not for this one.
+    """
+    parsed, parts, grids = ParsedFile(source.name), list[Rows](), load_grids(source)
+    if shared and grids and _is_own_output(grids[0]):
+        # The answers were about the sheets that it came from: applied again, they would halve its kilograms.
+        parsed.is_own_output, parsed.used_maps = True, set(options.maps)
+        maps = {key: answer for key, answer in options.maps.items() if key.startswith(file_prefix(source.name))}
+        options = replace(options, maps=maps, header_row=None, columns=None)
+    answers = Answers(options.maps, source.name)
+    for grid in grids:
         if grid.hidden or grid.sheet in options.skip_sheets:
             parsed.note(grid.sheet, Message("sheets.hidden_sheet" if grid.hidden else "sheets.skipped_sheet"))
         elif grid.cells.size:
             parsed.sheets.append(grid.sheet)
             _SheetParser(grid, options, answers, parsed, parts).parse()
-    parsed.used_maps = answers.used
+    parsed.used_maps |= answers.used
+    parsed.tables_over = Counter(column.key for column in parsed.columns)
     parsed.columns = list({column[:5]: column for column in reversed(parsed.columns)}.values())[::-1]
     parsed.columns.sort(key=lambda column: (parsed.sheets.index(column.sheet), len(column.letter), column.letter))
     for column in parsed.columns:
         finding = Message(
             "sheets.found_column", column=column.letter, header=column.header, field=word(column.field or "ignore")
         )
-        answered = column.key in answers.used or column.header in answers.used or column.letter in answers.used
+        answered = any(map(answers.was_used, (column.key, f"{column.key}{column.row}", column.header, column.letter)))
         evidence = "by_answer" if answered or not column.header else "by_header" if column.field else "by_nothing"
         parsed.infer(column.sheet, "column", finding, Message(f"sheets.{evidence}"))
     if parts:
@@ -62,6 +75,11 @@ def parse_file(source: Source, options: Options) -> ParsedFile:
         hidden = any(problem.cause.key == "sheets.hidden_sheet" for problem in parsed.problems)
         raise refusal("sheets.only_hidden" if hidden and cause == "empty" else f"sheets.{cause}", file=source.name)
     return parsed
+
+
+def _is_own_output(grid: Grid) -> bool:
+    header = set(grid.cells[:1].ravel())
+    return any({label("scored_by", lang), label("status", lang), label("earned", lang)} <= header for lang in LANGUAGES)
 
 
 @dataclass
@@ -89,7 +107,7 @@ class _SheetParser:
         self.students = np.zeros(len(cells), dtype=bool)
         before = self.parsed.tally
         blocks = [] if header_row == 0 else find_blocks(cells, self.answers.lookup, header_row and header_row - 1)
-        if headless := self._headless(blocks[0].header.start if blocks else len(cells), alone=not blocks):
+        if headless := self._headless(blocks[0] if blocks else None):
             blocks.insert(0, headless)
         for block in blocks:
             self._read_block(block, [other for other in blocks if other.header == block.header])
@@ -104,34 +122,25 @@ class _SheetParser:
         headings = int((self.used & ~self.students).sum())
         self.parsed.tally = Tally(self.parsed.tally.students, before.headings + headings, before.skipped + len(skipped))
 
-    def _headless(self, end: int, alone: bool) -> Block | None:
+    def _headless(self, below: Block | None) -> Block | None:
         """Rows of results with no header that we know above them: read by the teacher's answer, or asked about."""
-        top = self.grid.cells[: min(end, 200)]
-        numeric = each_distinct(top.ravel(), lambda cell: cell != "" and is_numeric(cell), bool).reshape(top.shape)
-        width = int(np.flatnonzero((top != "").any(axis=0)).max(initial=-1)) + 1
+        if below and self.options.header_row:
+            return None
+        cells = self.grid.cells[: below.header.start] if below else self.grid.cells
         order = NATIONAL_ORDER if self.options.columns == "national" else ()
-        named = [Meaning(name, understood=True) for name in order] + [Meaning()] * width
-        headings = self.answers.applied(
-            [Heading(column, "", named[column]) for column in range(width)], self.grid.sheet
-        )
-        results = [heading.column for heading in headings if heading.meaning.field in _RESULTS]
-        wanted = numeric[:, results].any(axis=1) if alone and results else numeric.sum(axis=1) >= (3 if alone else 5)
-        figures = np.flatnonzero(wanted)
-        if not len(figures) or (not alone and self.options.header_row):
+        headings = self.answers.applied(blank_headings(cells, order), self.grid.sheet)
+        found = find_headless(cells, headings, below)
+        if not found:
             return None
-        words = (top != "") & ~numeric
-        # A line of words as wide as the figures is a header, though not one that we know.
-        unknown_header = np.flatnonzero((words.sum(axis=1) >= max(2, numeric[figures[0]].sum())) & ~numeric.any(axis=1))
-        unknown_header = unknown_header[unknown_header < figures[0]]
-        start = int(unknown_header[-1]) + 1 if len(unknown_header) else 0
-        if results and (alone or not start) and not (start and order and self.parts):
+        start, answered = found.start, bool(fields_of(headings) & _RESULTS)
+        if answered and not (start and (below or (order and self.parts))):
             self.used[start - 1 : start] = True
-            return Block(range(start, start), headings, end)
-        if start and (not alone or any(meaning(cell_text(cell)).field == "statistic" for cell in top[start - 1])):
+            return Block(range(start, start), headings, len(cells))
+        if start and (below or any(meaning(cell_text(cell)).field == "statistic" for cell in cells[start - 1])):
             return None
-        for column in range(min(width, _MOST_COLUMNS_OFFERED)):
-            samples = tuple(filter(None, map(cell_text, top[figures[:3], column])))
-            header = cell_text(top[start - 1, column]) if start else ""
+        for column in range(min(len(headings), _MOST_COLUMNS_OFFERED)):
+            samples = tuple(filter(None, map(cell_text, cells[found.figures[:3], column])))
+            header = cell_text(cells[start - 1, column]) if start else ""
             self.parsed.columns.append(ColumnReading(self.grid.sheet, column_letter(column), header, "", "", samples))
         self._ask_for_columns("sheets.ask_unknown_header" if start else "sheets.ask_no_header")
         return None
@@ -143,7 +152,8 @@ class _SheetParser:
     def _read_block(self, block: Block, neighbours: list[Block]) -> None:
         sheet, start = self.grid.sheet, block.header.stop
         body = self.grid.cells[start : block.end]
-        headings = self.answers.applied(block.headings, sheet)
+        header_row = block.header.start + 1 if block.header else 0
+        headings = self.answers.applied(block.headings, sheet, header_row)
         named = fields_of(headings)
         if block.aside or "report" in named or ("statistic" in named and not named & {*NAMING}):
             if block.aside:
@@ -166,6 +176,7 @@ class _SheetParser:
             self.parsed.name,
             self.grid,
             len(self.parsed.sheets) - 1,
+            header_row,
             headings,
             rows,
             self.parsed.tally.students,
@@ -174,7 +185,7 @@ class _SheetParser:
         if _is_scoring_table(table):
             self._note_once("sheets.scoring_table", block, block.headings[0])
             return
-        if not table.columns(*_RESULTS, *NUMBER_FIELDS, *REMARK_FIELDS):
+        if not table.columns(*_RESULTS, *NUMBER_FIELDS, *REMARK_FIELDS) and not table.marks(titles) - {"make_up"}:
             # Names alone can be merged with nothing: a staff list, the eyesight test, or results under odd headers.
             self._describe_other_columns(table, block)
             self._ask_for_columns("sheets.ask_unknown_header")
@@ -205,7 +216,7 @@ class _SheetParser:
             # One title over tables side by side is for them all, but a lone 男生 is for the table beneath it.
             shared = np.count_nonzero(cells != "") == 1 and not {"男", "女"} & set("".join(map(cell_text, cells)))
             lines += self._caption(row, cells if shared else cells[left:right])
-        earlier = above.titles if above else []
+        lines, earlier = without_instructions(lines), above.titles if above else []
         # Only the first titles and the latest few can still matter.
         return [*earlier[:1], *earlier[1:][-_LONGEST_TITLE:], lines] if lines or not earlier else earlier
 

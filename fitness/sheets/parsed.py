@@ -1,5 +1,6 @@
 """One file as the reader understood it, before its rows meet those of other files."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -23,6 +24,7 @@ TEXTS = ("national_id", "student_id", "name", "class_name", "school", "birth_dat
 #   link                          rows of one student in a table with a row for each event share one; else -1
 #   grade_needs                   the option that would give a missing grade
 #   stage_known
+#   make_up_sheet                 its title, sheet or file is for make-up results
 Rows = dict[str, NDArray[Any]]
 UNKNOWN: dict[str, Any] = {"sex": -1, "grade": -1, "year": 0, **dict.fromkeys(TEXTS, "")}
 
@@ -56,6 +58,8 @@ class ParsedFile:
     inferences: list[Inference] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)
     used_maps: set[str] = field(default_factory=set)
+    tables_over: Counter[str] = field(default_factory=Counter)  # how many tables share each ColumnReading.key
+    is_own_output: bool = False
 
     @property
     def layout(self) -> str:
@@ -76,16 +80,17 @@ def place_name(file: str, sheet: str) -> Message:
     return Message("sheets.in_sheet" if sheet else "sheets.in_file", file=file, sheet=sheet)
 
 
-def column_doubt(file: str, column: ColumnReading, doubt: Message) -> Message:
+def column_question(file: str, column: ColumnReading, doubt: Message, choices: tuple[str, ...]) -> Question:
     place = place_name(file, column.sheet)
-    return Message("sheets.column_doubt", place=place, column=column.letter, header=column.header, doubt=doubt)
+    message = Message("sheets.column_doubt", place=place, column=column.letter, header=column.header, doubt=doubt)
+    return Question(file, "map", message, column.key, choices, 0 if column.event else column.row)
 
 
 def no_rows(count: int) -> Rows:
     """Rows of which nothing is known yet."""
     return {
         **{name: np.full(count, "", dtype=object) for name in TEXTS},
-        **{name: np.zeros(count, dtype=bool) for name in (*MARKS, "rounded", "stage_known")},
+        **{name: np.zeros(count, dtype=bool) for name in (*MARKS, "rounded", "stage_known", "make_up_sheet")},
         **{name: np.full(count, -1) for name in ("place", "sex", "grade", "sex_cell", "grade_cell", "link")},
         "year": np.zeros(count, dtype=int),
         "grade_needs": np.full(count, "grade", dtype=object),

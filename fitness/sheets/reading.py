@@ -30,7 +30,7 @@ class Options:
     overrides: Mapping[str, str] = field(default_factory=dict)  # CONTEXT field → value, whatever the sheet says
     stage: str | None = None
     columns: str | None = None  # "national": the order of a sheet with no header
-    maps: Mapping[str, str] = field(default_factory=dict)  # header, letter or sheet!letter → FIELD[:UNIT]
+    maps: Mapping[str, str] = field(default_factory=dict)  # see columns.Answers
     header_row: int | None = None  # from 1; 0 for a sheet with no header
     skip_sheets: Sequence[str] = ()
 
@@ -77,7 +77,7 @@ class Inference(NamedTuple):
 
     file: str
     sheet: str
-    subject: str  # "header_row", "column", "unit", or one of CONTEXT
+    subject: str  # "header_row", "column", "unit", "remark", or one of CONTEXT
     finding: Message
     evidence: Message
 
@@ -90,6 +90,7 @@ class ColumnReading(NamedTuple):
     unit: str  # one of values.units_for(field); "" where every cell shows its own
     samples: tuple[str, ...]
     event: str = ""  # in a table with a row for each event, the event's name as the sheet spells it
+    row: int = 0  # where its header starts, from 1
 
     @property
     def key(self) -> str:
@@ -105,6 +106,7 @@ class Question(NamedTuple):
     message: Message  # the cause, with no word of command-line options
     column: str = ""  # for "map", the key of Options.maps; for "columns", the sheet
     choices: tuple[str, ...] = ()  # for "map": likely values
+    row: int = 0  # for "map": where the column's header starts, from 1
 
 
 class Tally(NamedTuple):

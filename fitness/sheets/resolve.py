@@ -11,7 +11,7 @@ from fitness.notation import result_text
 from fitness.sheets.cells import Kind, retyped
 from fitness.sheets.entries import Entries
 from fitness.sheets.grid import cell_text
-from fitness.sheets.parsed import ResultColumn, column_doubt, place_name
+from fitness.sheets.parsed import ResultColumn, column_question, place_name
 from fitness.sheets.reading import Cell, Problem, Question, unpack_cell
 from fitness.sheets.xlsx_survey import UNSAVED_FORMULA
 from fitness.standard.grades import GRADES, GROUPS, STAGE_OF
@@ -24,6 +24,7 @@ _IN_PRIMARY = np.array([STAGE_OF[grade] == "primary" for grade in GRADES] + [Tru
 # No class has this median BMI. A few students might, so a smaller table is given more room.
 _ABSURD_MEDIAN_BMI, _ABSURD_BMI_OF_A_FEW = (11, 27.5), (9, 35)
 _ABSURD_MEDIAN_KG = 90
+_HALVED_MEDIAN_BMI = 12.5
 
 
 @dataclass
@@ -96,12 +97,13 @@ class Resolver:
                 absurd = not lowest <= np.median(known) <= highest and (len(known) > 4 or np.ptp(known) < known.min())
             else:
                 absurd = len(kilograms) >= 8 and bool(np.median(kilograms) > _ABSURD_MEDIAN_KG)
-            if absurd and not column.answered:
-                about, file = column.about, self._cell(found, part.start).file
-                doubt = Message("sheets.ask_weight", median=f"{np.median(kilograms):g}")
-                message = column_doubt(file, about, doubt)
-                choices = (f"{about.field}:jin", f"{about.field}:kg")
-                self.questions.append(Question(file, "map", message, about.key, choices))
+            about = column.about
+            # An answer given for many files may have met one that is in kilograms.
+            halved = about.unit == "jin" and len(known) >= 2 and bool(np.median(known) < _HALVED_MEDIAN_BMI)
+            if halved or (absurd and not column.answered):
+                key, units = ("sheets.ask_halved", ("kg",)) if halved else ("sheets.ask_weight", ("jin", "kg"))
+                doubt, file = Message(key, median=f"{np.median(kilograms):g}"), self._cell(found, part.start).file
+                self.questions.append(column_question(file, about, doubt, tuple(f"{about.field}:{u}" for u in units)))
                 self._withdraw("weight", part)
 
     def _refuse_swapped(self, heights: NDArray[np.float64], weights: NDArray[np.float64]) -> None:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from fitness.sheets.blocks import Heading, is_numeric
 from fitness.sheets.context import context_in, read_sex, says_only_context
 from fitness.sheets.grid import Cells, cell_text, each_distinct
-from fitness.sheets.vocabulary import NUMBER_FIELDS, PATTERNS, REMARK_FIELDS, RESULT_FIELDS, squeeze
+from fitness.sheets.titles import marks_by_title, title_text
+from fitness.sheets.vocabulary import NUMBER_FIELDS, PATTERNS, REMARK_FIELDS, RESULT_FIELDS, event_in, squeeze
 
 Mask = NDArray[np.bool_]
 _RESULTS = (*RESULT_FIELDS, "result")
@@ -45,21 +46,36 @@ def classify_rows(body: Cells, headings: list[Heading]) -> RowKinds:
     sexed = _anywhere(cells, columns("sex"), lambda cell: bool(read_sex(cell_text(cell))))
     numbered = _anywhere(cells, numbers, _is_number)
     named = _anywhere(cells, names, cell_text)
-    skipped = _anywhere(cells, labels, _is_summary_or_example)
+    skipped = _anywhere(cells, [*names, *numbers], _is_summary) | _anywhere(cells, labels, _is_example)
+    if names:
+        skipped |= _anywhere(cells, names, _is_tally) | (
+            _anywhere(cells, labels, _is_tally) & ~(named | sexed | numbered)
+        )
+
+    def personal(place: int) -> bool:
+        name = cell_text(cells[place, names[0]]) if names else ""
+        return not says_only_context(squeeze(name).replace(event_in(name), ""))
+
+    # A class may be called 1班（45人） and a major 统计, so beside a student such words make no summary.
+    in_class = _anywhere(cells, columns("class_name", "school"), _is_summary)
+    for place in np.flatnonzero(_anywhere(cells, labels, _is_summary)).tolist():
+        skipped[place] |= not ((in_class[place] or sexed[place] or numbered[place]) and personal(place))
     skipped |= _anywhere(cells, columns("remark"), _is_example) & (rest < 3)
     skipped |= _anywhere(cells, labels, _is_caption) & ~sexed & ~numbered
 
-    for place in np.flatnonzero(~measured & ~sexed & ~numbered & ~skipped):
-        texts = [text for heading in headings if (text := cell_text(cells[place, heading.column]))]
+    for place in np.flatnonzero((~measured | skipped) & ~sexed & ~numbered).tolist():
+        line = cells[place, headings[0].column : headings[-1].column + 1]
         unremarked = [cell_text(cells[place, column]) for column in (*labels, *results)]
-        prose = any(PATTERNS["prose"].search(squeeze(text)) for text in unremarked)
-        speaks = len(texts) <= 2 and bool(context_in(" ".join(texts), None).keys() - {"year"})
-        # 李亚男 and 高一鸣 are absent students, and so is a name beside its class.
-        if named[place] and not prose and not says_only_context(cell_text(cells[place, names[0]])):
-            speaks = False
-        titles[rest[place]], skipped[place] = speaks, speaks or prose
+        skipped[place] |= any(PATTERNS["prose"].search(squeeze(text)) for text in unremarked)
+        title = title_text(line)
+        # 李亚男 and 高一鸣 are absent students, and so is a name beside its class or its mark.
+        if skipped[place] or (np.count_nonzero(line != "") <= 2 and not personal(place)):
+            titles[rest[place]] = bool(context_in(title, None).keys() - {"year"})
+        if np.count_nonzero(line != "") == 1 and len(title) > 2 and marks_by_title(title):
+            titles[rest[place]] = True
+    skipped |= titles[rest]
     # An instruction under the header may show an example, and even a sex, but it is mostly words.
-    for place in np.flatnonzero((rest < 3) & ~numbered):
+    for place in np.flatnonzero((rest < 3) & ~numbered).tolist():
         wordy = [
             bool(PATTERNS["prose"].search(squeeze(text))) for text in map(cell_text, cells[place, results]) if text
         ]
@@ -93,19 +109,11 @@ def _is_mark(cell: Any) -> bool:
     return cell_text(cell) not in ("", "0")
 
 
-def _is_example(cell: Any) -> bool:
-    return isinstance(cell, str) and PATTERNS["example"].fullmatch(squeeze(cell[:60])) is not None
+def _matching(pattern: str) -> Callable[[Any], bool]:
+    return lambda cell: isinstance(cell, str) and PATTERNS[pattern].fullmatch(squeeze(cell[:60])) is not None
 
 
-def _is_summary_or_example(cell: Any) -> bool:
-    if not isinstance(cell, str) or not cell:
-        return False
-    tight = squeeze(cell[:60])
-    return bool(PATTERNS["summary"].fullmatch(tight) or PATTERNS["example"].fullmatch(tight))
-
-
-def _is_caption(cell: Any) -> bool:
-    return isinstance(cell, str) and PATTERNS["caption"].fullmatch(squeeze(cell[:60])) is not None
+_is_example, _is_summary, _is_tally, _is_caption = map(_matching, ("example", "summary", "tally", "caption"))
 
 
 def _drop_unlabelled_means(body: Cells, students: Mask, anonymous: NDArray[np.intp], results: list[int]) -> None:
@@ -120,11 +128,3 @@ def _drop_unlabelled_means(body: Cells, students: Mask, anonymous: NDArray[np.in
             matches.append(min(abs(last - np.mean(above)), abs(last - sum(above))) <= 0.051)
     if len(matches) >= 2 and all(matches):
         students[rows[-1]] = False
-
-
-def title_text(cells: Cells) -> str:
-    """A row above students, without the cells that are notes or figures."""
-    texts = [text for text in map(cell_text, cells) if text]
-    if any(_is_summary_or_example(text) and len(text) < 8 for text in texts):
-        return ""
-    return " ".join(text for text in texts if not PATTERNS["aside"].search(squeeze(text[:200])))

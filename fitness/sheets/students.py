@@ -9,13 +9,15 @@ from numpy.typing import NDArray
 
 from fitness.language import Message, word
 from fitness.sheets.blocks import Heading
-from fitness.sheets.context import GradeHint, counting_stage, read_answer, read_class, read_grade, read_sex, read_year
+from fitness.sheets.context import GradeHint, counting_stage, read_answer, read_class, read_grades, read_sex, read_year
 from fitness.sheets.grid import Cells, cell_text, distinct, each_distinct
-from fitness.sheets.parsed import MARKS, UNKNOWN, ParsedFile, Rows, column_doubt, no_rows
-from fitness.sheets.reading import CONTEXT, Options, Problem, Question
-from fitness.sheets.table import Said, Table
+from fitness.sheets.parsed import MARKS, UNKNOWN, ParsedFile, Rows, column_question, no_rows
+from fitness.sheets.reading import CONTEXT, Options, Problem
+from fitness.sheets.table import Table
+from fitness.sheets.titles import Said
 from fitness.sheets.values import SEX_CODINGS
 from fitness.sheets.vocabulary import MARK_WORDS, NUMBER_FIELDS, REMARK_FIELDS, WHO_FIELDS, fold, marks_in, squeeze
+from fitness.sheets.xlsx_survey import UNSAVED_FORMULA
 from fitness.standard.grades import GRADES, SEXES, grade_in_stage
 
 _FORMULA_STARTS = ("'=", "'+", "'-", "'@", "''")
@@ -50,17 +52,26 @@ class _StudentReader:
         for heading in self.table.columns(*REMARK_FIELDS):
             self._remark(heading, self._cells(heading))
         for stretch, titles in self.table.stretches:
-            self._fill(stretch, self.table.context(titles, self.stage))
-            names = [fold(caption.text) for caption in self.table.captions(titles)]
-            self.rows["make_up"][stretch] |= any(
-                re.search("(?<![含及和需待])(补测|补考|make-?up|retest)", n) for n in names
-            )
+            self._fill(stretch, self.table.context(titles, self.stage) | self._sex_in_header())
+            for mark in self.table.marks(titles):
+                self.rows[mark][stretch] = True
+                self.rows["make_up_sheet"][stretch] |= mark == "make_up"
+                finding, evidence = Message("sheets.found_mark", mark=word(mark)), Message("sheets.by_caption")
+                self.parsed.infer(self.table.grid.sheet, "remark", finding, evidence, notable=True)
         self._link_or_flag_the_nameless()
         return self.rows
+
+    def _sex_in_header(self) -> dict[str, Said]:
+        """男生姓名 beside 女生姓名."""
+        sexes = {sex for each in self.table.columns(*WHO_FIELDS) for sex in each.meaning.qualifiers if sex in SEXES}
+        return {"sex": Said(sexes.pop(), Message("sheets.by_header"))} if len(sexes) == 1 else {}
 
     def _cells(self, heading: Heading) -> Cells:
         """The column, with a value that was merged or written once for several rows given to each of them."""
         table, cells, field = self.table, self.table.cells(heading), heading.meaning.field
+        if field not in ("sex", "grade") and table.grid.has_unsaved:
+            self._flag("check", "sheets.unsaved_formula", heading, cells, cells == UNSAVED_FORMULA)
+            cells[cells == UNSAVED_FORMULA] = ""
         blank = cells == ""
         if not blank.any():
             return cells
@@ -134,10 +145,9 @@ class _StudentReader:
             other = "0" if zeros else "2"
             codes = {"M": "1", "F": other} if coding == "1=M" else {"M": other, "F": "1"}
         elif len(codes) < 2 and zeros and set(texts) <= {"0", "1", ""}:
-            about = self.table.describe(heading)
-            message = column_doubt(self.table.file, about, Message("sheets.ask_sex_codes"))
+            about, choices = self.table.describe(heading), tuple(f"sex:{each}" for each in SEX_CODINGS)
             self.parsed.questions.append(
-                Question(self.table.file, "map", message, about.key, tuple(f"sex:{each}" for each in SEX_CODINGS))
+                column_question(self.table.file, about, Message("sheets.ask_sex_codes"), choices)
             )
             self.spoken_for["sex"][:] = True
             return
@@ -159,8 +169,8 @@ class _StudentReader:
     def _grade(self, heading: Heading, cells: Cells) -> None:
         codes, values = distinct(cells)
         texts = [cell_text(cell) for cell in values]
-        stage = counting_stage(texts, self.stage)
-        self._coded("grade", heading, cells, ~self._take_hints([read_grade(text, stage) for text in texts], codes))
+        hints = read_grades(dict(zip(texts, np.bincount(codes).tolist(), strict=True)), self.stage)
+        self._coded("grade", heading, cells, ~self._take_hints([hints[text] for text in texts], codes))
 
     def _class(self, heading: Heading, cells: Cells) -> None:
         codes, values = distinct(cells)

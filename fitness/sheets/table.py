@@ -1,29 +1,16 @@
 """A block's student rows, with what is said about them above the table and in its sheet's and file's names."""
 
 from dataclasses import dataclass
-from pathlib import PurePosixPath
-from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fitness.language import Message
 from fitness.sheets.blocks import Heading
-from fitness.sheets.context import context_in, stage_in
+from fitness.sheets.context import stage_in
 from fitness.sheets.grid import Cells, Grid, cell_text
 from fitness.sheets.reading import CONTEXT, ROW_STEP, SHEET_STEP, Cell, ColumnReading, column_letter
-
-
-class Caption(NamedTuple):
-    """A text that may say something about a table's students, and where it stands."""
-
-    text: str
-    evidence: Message
-
-
-class Said(NamedTuple):
-    value: Any
-    evidence: Message
+from fitness.sheets.titles import Caption, Said, marks_by_title, name_captions, said_by
+from fitness.sheets.vocabulary import RESULT_FIELDS
 
 
 @dataclass
@@ -31,6 +18,7 @@ class Table:
     file: str
     grid: Grid
     sheet_number: int
+    header_row: int  # its first, from 1; 0 where it has no header
     headings: list[Heading]
     rows: NDArray[np.intp]  # of the grid
     first: int  # how many student rows the file has before these
@@ -52,11 +40,21 @@ class Table:
     def describe(self, heading: Heading, unit: str = "") -> ColumnReading:
         samples = filter(None, map(cell_text, self.grid.cells[self.rows[:6], heading.column]))
         field = "" if heading.meaning.field == "outside" else heading.meaning.field
-        return ColumnReading(self.grid.sheet, column_letter(heading.column), heading.text, field, unit, (*samples,)[:3])
+        letter = column_letter(heading.column)
+        return ColumnReading(self.grid.sheet, letter, heading.text, field, unit, (*samples,)[:3], row=self.header_row)
 
     def captions(self, titles: list[list[Caption]]) -> list[Caption]:
         """The nearest title's lines, then the names of the sheet, the file and its folders: the order of trust."""
         return [*reversed(titles[-1]), *name_captions(self.file, self.grid.sheet)]
+
+    def marks(self, titles: list[list[Caption]]) -> set[str]:
+        """A file's name may mention a list of exemptions that is only one part of it."""
+        captions = self.captions(titles)
+        marks = {mark for caption in captions for mark in marks_by_title(caption.text)}
+        if self.columns(*RESULT_FIELDS, "result"):
+            own = {mark for caption in captions[: len(titles[-1]) + 1] for mark in marks_by_title(caption.text)}
+            return own | (marks & {"make_up"})
+        return marks
 
     def stage(self, titles: list[list[Caption]]) -> str | None:
         return next(filter(None, (stage_in(each.text) for each in (*self.captions(titles), *titles[0]))), None)
@@ -70,23 +68,3 @@ class Table:
                 kept = {*wider, "school", "year"}
                 from_titles = {name: value for name, value in from_titles.items() if name in kept} | said
         return said_by(name_captions(self.file, self.grid.sheet), stage) | from_titles
-
-
-def name_captions(file: str, sheet: str) -> list[Caption]:
-    path = PurePosixPath(file)
-    return [
-        Caption(sheet, Message("sheets.by_sheet_name", text=sheet)),
-        Caption(path.stem, Message("sheets.by_file_name", text=path.name)),
-        *(Caption(folder, Message("sheets.by_folder_name", text=folder)) for folder in reversed(path.parts[:-1])),
-    ]
-
-
-def said_by(captions: list[Caption], stage: str | None) -> dict[str, Said]:
-    """What the captions say, the first being the most trusted."""
-    said: dict[str, Said] = {}
-    for caption in captions:
-        for name, value in context_in(caption.text, stage).items():
-            # 2024级 in a title does not outrank 高二 in the sheet's name: it needs more to give a grade.
-            if name not in said or (name == "grade" and value.grade and not said[name].value.grade):
-                said[name] = Said(value, caption.evidence)
-    return said

@@ -120,6 +120,9 @@ def _settle_scale(item: Item, numbers: Numbers, stated: str) -> Settled:
     expected = stated or item.unit
     fit = _share_in_range(item, numbers * scales[expected])
     by_header = Settled(expected, Message("sheets.by_header") if expected != item.unit else None)
+    # Any reach in metres is in range as centimetres, but no class is all within half a centimetre of the line.
+    if item.name == "sit_and_reach" and len(numbers) >= 3 and np.abs(numbers).max() < 0.5 and stated != "m":
+        return Settled(doubt=Message("sheets.ask_metres"), choices=("m", "cm"))
     if fit >= _NEARLY_ALL:
         return by_header
     odd = round((1 - fit) * len(numbers))

@@ -67,3 +67,32 @@ def test_a_table_serves_only_the_grade_that_it_names(book, read):
     with pytest.raises(fitness.UnusableInputError, match="是初三的"):
         fitness.load(list(files), table=book(TABLE, "初三评分表.xlsx"))
     assert read(files, "pull_ups_points", table=book(TABLE, "高二评分表.xlsx")) == [80, 60, 100, 80]
+
+
+def test_a_column_may_name_each_rows_grade_and_sex(book, read):
+    table = [
+        ["年级", "性别", "引体向上", "得分"],
+        ["高一", "男", 10, 100],
+        ["", "", 6, 80],
+        ["高二", "男", 13, 100],
+        ["", "", 7, 60],
+    ]
+    files = (book(STUDENTS), book(STUDENTS, "高二.xlsx"))
+    assert read(files, "pull_ups_points", table=book(table, "评分表.xlsx")) == [100, 80, 60, 60]
+    with pytest.raises(fitness.UnusableInputError, match="是高二的"):
+        fitness.load(files[0], table=book([table[0], *table[3:]], "评分表.xlsx"))
+
+
+def test_a_row_above_the_events_may_name_the_sex(book, read):
+    table = [
+        ["男生", "", "女生", ""],
+        ["50米", "", "50米", ""],
+        ["成绩", "分数"] * 2,
+        [7.0, 100, 8.0, 100],
+        [7.5, 60, 9.0, 60],
+    ]
+    assert read([*STUDENTS, ["丙", "女", "", "", 7.9]], "sprint_50m_points", table=book(table, "表.xlsx")) == [
+        60,
+        60,
+        100,
+    ]

@@ -55,6 +55,14 @@ LAYOUTS = {
     ],
     "an English average": [HEADER, A, B, C, ["Average", "", 170, 60, 7.7], ["Max", "", 180, 70, 8.5], ["Total: 3"]],
     "an unlabelled average": [HEADER, A, B, C, ["", "", 170, 60, 7.67]],
+    "counts and limits": [
+        HEADER,
+        A,
+        B,
+        C,
+        *([label, "", 170, 60, 7] for label in ("优秀", "不及格", "未测人数", "及格标准", "参考值", "权重", "总分")),
+    ],
+    "side by side under different words": [[*HEADER, "学生姓名", *HEADER[1:]], [*A, *C], B],
     "a head count": [HEADER, A, B, C, ["共3人"], ["应到：", "", 45, "实到：", 43]],
     "a summary table below": [HEADER, A, B, C, [], ["班级", "人数", "身高", "体重"], ["1班", 3, 170, 60]],
     "a summary by sex below": [

@@ -251,3 +251,10 @@ def test_no_text_breaks_the_word_parsers(text):
     assert {read_grade(text).grade, read_class(text)[1].grade} <= {"", *GRADES}
     assert marks_in(text)[0] <= set(MARK_WORDS.values())
     assert event_in(text) in squeeze(text)
+
+
+def test_a_reach_in_metres_is_asked_about(book, read):
+    rows = [["姓名", "坐位体前屈"], *zip("甲乙丙丁戊", (0.15, 0.08, -0.02, 0.21, 0.1), strict=True)]
+    with pytest.raises(fitness.UnusableInputError, match="sit_and_reach:m"):
+        fitness.load(book(rows), sex="男")
+    assert read(rows, "sit_and_reach", sex="男", map={"B": "sit_and_reach:m"}) == [15, 8, -2, 21, 10]

@@ -26,6 +26,7 @@ from fitness.reports.principal.blocks import (
 )
 from fitness.reports.principal.comparisons import by_sex, change, classes_or_schools, extremes
 from fitness.reports.season import Season
+from fitness.reports.tables import filter_messages
 from fitness.reports.targets import training_shares
 from fitness.standard.bands import BAND_COLOURS, BAND_FLOORS, BANDS, BMI_COLOURS, BMI_GRADES, STATUSES
 from fitness.standard.grades import STAGES
@@ -38,11 +39,7 @@ GRADUATING_PASS_TARGET = 95
 
 def outline(season: Season, lang: str) -> Outline:
     builders = (_participation, _rates, by_sex, _bmi, _events, classes_or_schools, change, _method)
-    filters = [
-        text("tables.kept", lang, field=word(name), values=[word(v) if name in ("sex", "grade") else v for v in values])
-        for name, values in season.results.filters.items()
-        if name != "year"
-    ]
+    filters = [line.text(lang) for name, line in filter_messages(season.results, lang).items() if name != "year"]
     scope = [text("report.schools", lang, count=len(season.schools))] if len(season.schools) > 1 else []
     return Outline(
         text("report.title", lang),

@@ -1,0 +1,73 @@
+"""What titles, and the names of sheets, files and folders, say about the students beneath them."""
+
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from fitness.language import Message
+from fitness.sheets.blocks import is_numeric
+from fitness.sheets.context import context_in
+from fitness.sheets.grid import Cells, cell_text
+from fitness.sheets.vocabulary import PATTERNS, event_in, fold, squeeze
+
+
+class Caption(NamedTuple):
+    """A text that may say something about a table's students, and where it stands."""
+
+    text: str
+    evidence: Message
+
+
+class Said(NamedTuple):
+    value: Any
+    evidence: Message
+
+
+def title_text(cells: Cells) -> str:
+    """A row above students, without its notes, head counts and signatures. A row of averages is no title."""
+    texts = [text[:200] for text in map(cell_text, cells) if text]
+    worded = [PATTERNS["beside_title"].sub("", squeeze(text)) for text in texts]
+    if any(map(is_numeric, texts[1:])) and any(map(PATTERNS["summary"].fullmatch, worded)):
+        return ""
+    # A label's value may stand in the next cell, so the cells are cleaned as one line.
+    line = PATTERNS["beside_title"].sub(
+        " ", "\0 ".join(texts).replace("：\0", ":").replace(":\0", ":").replace("：", ":")
+    )
+    parts = (part.strip() for part in line.split("\0"))
+    return " ".join(part for part in parts if part and not PATTERNS["aside"].search(squeeze(part)))
+
+
+def without_instructions(lines: list[Caption]) -> list[Caption]:
+    """女生800米 is a title, but beside 男生1000米 both only say who runs what."""
+    sexes = {line: context_in(line.text, None).get("sex") for line in lines}
+    if len(set(sexes.values()) - {None}) < 2:
+        return lines
+    return [line for line in lines if not (sexes[line] and event_in(line.text))]
+
+
+def marks_by_title(text: str) -> set[str]:
+    """The marks that a title such as 补测成绩 or 免测名单 gives to all its students."""
+    return {mark for mark in ("make_up", "exempt", "deferred") if PATTERNS[mark].search(squeeze(text))}
+
+
+def says_jin(captions: list[Caption]) -> bool:
+    return any(PATTERNS["jin"].search(fold(caption.text)) for caption in captions)
+
+
+def name_captions(file: str, sheet: str) -> list[Caption]:
+    path = PurePosixPath(file)
+    return [
+        Caption(sheet, Message("sheets.by_sheet_name", text=sheet)),
+        Caption(path.stem, Message("sheets.by_file_name", text=path.name)),
+        *(Caption(folder, Message("sheets.by_folder_name", text=folder)) for folder in reversed(path.parts[:-1])),
+    ]
+
+
+def said_by(captions: list[Caption], stage: str | None) -> dict[str, Said]:
+    """What the captions say, the first being the most trusted."""
+    said: dict[str, Said] = {}
+    for caption in captions:
+        for name, value in context_in(caption.text, stage).items():
+            # 2024级 in a title does not outrank 高二 in the sheet's name: it needs more to give a grade.
+            if name not in said or (name == "grade" and value.grade and not said[name].value.grade):
+                said[name] = Said(value, caption.evidence)
+    return said

@@ -1,0 +1,54 @@
+"""No student is dropped, however their row or its place looks."""
+
+import pytest
+
+import fitness
+
+HEADER = ["姓名", "性别", "身高", "体重", "50米"]
+A, B = ["甲", "男", 170, 60, 7.5], ["乙", "女", 160, 50, 8.5]
+
+
+@pytest.mark.parametrize(("header", "value"), [("班级", "高一1班（3人）"), ("专业", "统计")])
+def test_a_class_or_major_that_reads_like_a_summary(header, value, read):
+    assert read([[header, *HEADER], [value, *A], [value, *B]], "name") == ["甲", "乙"]
+
+
+def test_students_sorted_above_their_header_are_asked_about(book, read):
+    with pytest.raises(fitness.UnusableInputError, match="没有表头"):
+        fitness.load(book([A, HEADER, B]))
+    assert read([A, HEADER, B], "name", map=dict(zip("ABCDE", HEADER, strict=True))) == ["甲", "乙"]
+
+
+def test_an_absentee_on_the_first_row_is_no_header(read):
+    rows = [["丙", "男", "缺考", "缺考", "缺考"], A, B]
+    assert read(rows, "name", map=dict(zip("ABCDE", HEADER, strict=True))) == ["丙", "甲", "乙"]
+
+
+def test_formulas_with_no_saved_value_are_no_names_or_numbers(read, problems):
+    rows = [["学号", *HEADER], ["=1+1", "=X1", *A[1:]], ["=1+2", "=X2", *A[1:]]]
+    assert read(rows, "student_id", "name") == [("", "")] * 2
+    assert {cell for cell, cause, _ in problems(rows, "check") if cause == "unsaved_formula"} == {
+        "A2",
+        "B2",
+        "A3",
+        "B3",
+    }
+
+
+def test_tabs_that_guard_a_csv_files_numbers_do_not_separate_its_cells(tmp_path, read):
+    (tmp_path / "高一.csv").write_text("学号\t,姓名,性别,身高\t\n001\t,甲,男,170\t\n", encoding="utf-8")
+    assert read((tmp_path / "高一.csv",), "student_id", "height") == [("001", 170)]
+
+
+def test_another_kind_of_pull_up_is_not_scored(read):
+    assert read([[*HEADER, "引体向上(斜身)"], [*A, 20]], "pull_ups") == [None]
+
+
+@pytest.mark.parametrize("names", [[], ["姓名"]])
+def test_a_band_before_the_results_is_no_line_of_counts(names, read):
+    rows = [
+        ["等级", *names, "身高", "体重"],
+        ["及格", *["甲"] * len(names), 170, 60],
+        ["优秀", *["乙"] * len(names), 171, 61],
+    ]
+    assert read(rows, "height", sex="男") == [170, 171]

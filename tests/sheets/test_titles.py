@@ -1,0 +1,143 @@
+"""What titles, names and marks above a table say of its students, and what they do not."""
+
+import pytest
+
+HEADER = ["姓名", "身高", "体重", "50米"]
+A, B = ["甲", 170, 60, 7.5], ["乙", 160, 50, 8.5]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        ["高二1班女生（20人）"],
+        ["高二女生800米"],
+        ["高二女生："],
+        ["高二女生汇总"],
+        ["高二女生跑步成绩"],
+        ["高二女生体测成绩 制表：王老师"],
+        ["班级：", "高二1班女生", "人数：", 44],
+        ["高二女生", "体育教师：", "高一鸣"],
+    ],
+)
+@pytest.mark.parametrize("header_again", [True, False])
+def test_a_second_title_replaces_the_first(title, header_again, read):
+    rows = [["高一男生"], HEADER, A, title, *[HEADER] * header_again, B]
+    assert read(rows, "name", "sex", "grade", name="a.xlsx") == [("甲", "M", "s1"), ("乙", "F", "s2")]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [["体育教师：王亚男"]],
+        [["体育教师：", "王亚男"]],
+        [["李胜男老师"]],
+        [["女生800米"], ["男生1000米"]],
+        [["男生平均", 170, 60, 7.5]],
+        [["班主任：", "高三宝"]],
+    ],
+)
+def test_a_teachers_name_an_instruction_and_a_mean_are_no_titles(lines, read):
+    assert read([*lines, HEADER, B], "sex", "grade", name="高一女生.xlsx") == [("F", "s1")]
+
+
+def test_a_title_may_name_the_one_event(read):
+    rows = [["高一男生1000米成绩"], ["姓名", "成绩"], ["甲", 4.13]]
+    assert read(rows, "sex", "grade", "run_1000m", name="a.xlsx") == [("M", "s1", 253)]
+
+
+def test_a_header_may_give_the_sex(read):
+    rows = [["男生姓名", "50米", "女生姓名", "50米"], ["甲", 7.5, "乙", 8.5]]
+    assert read(rows, "name", "sex", "sprint_50m") == [("甲", "M", 7.5), ("乙", "F", 8.5)]
+
+
+def test_a_title_may_give_the_weights_unit(read):
+    assert read([["高一男生 单位：厘米、斤"], HEADER, ["甲", 180, 110, 7.5]], "weight") == [55]
+    assert read([["高一男生 单位：厘米、公斤"], HEADER, ["甲", 180, 110, 7.5]], "weight") == [110]
+
+
+@pytest.mark.parametrize(
+    ("values", "options", "grades"),
+    [
+        ([22, 23], {"stage": "university", "year": 2024}, ["u3", "u2"]),
+        ([23, 24, 25], {"stage": "senior", "year": 2025}, ["s3", "s2", "s1"]),
+        ([22, 23], {}, ["j2", "j3"]),
+        ([10, 11, 12], {}, ["s1", "s2", "s3"]),
+        ([11, 12, 41], {"stage": "university"}, ["p1", "p2", "u1"]),
+    ],
+)
+def test_a_grade_columns_numbers_are_read_together(values, options, grades, read):
+    rows = [["姓名", "性别", "年级", "50米"], *([f"生{value}", "男", value, 8] for value in values)]
+    assert read(rows, "grade", name="a.xlsx", **options) == grades
+
+
+@pytest.mark.parametrize("school", ["大学城一小", "学院路二小", "大学路小学"])
+def test_a_school_named_for_its_street_is_no_university(school, read):
+    assert read([[f"{school}二年级男生"], HEADER, ["甲", 125, 25, 10]], "grade", name="a.xlsx") == ["p2"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("高一(1)", "高一(2)"),
+        ("高一1", "高一2"),
+        ("七(1)", "七(2)"),
+        ("高一甲班", "高一乙班"),
+        ("大一会计1班", "大一金融1班"),
+        ("一中高一1班", "二中高一1班"),
+        ("实验一小三年级", "实验二小三年级"),
+        ("育才高中高一", "明德高中高一"),
+    ],
+)
+def test_children_who_share_a_roll_number_are_kept_apart_by_their_sheets_names(names, read):
+    sheets = {
+        name: [["学号", "性别", event], [1, "男", 150]] for name, event in zip(names, ("身高", "跳远"), strict=True)
+    }
+    assert read(sheets, "height", "standing_jump", name="a.xlsx") == [(150, None), (None, 150)]
+
+
+@pytest.mark.parametrize("names", [("高一室内1班", "高一室外1班"), ("秋季高中体测", "男生高一中长跑")])
+def test_other_words_in_a_name_are_no_class_or_school(names, read):
+    sheets = {
+        name: [["学号", "性别", event], [1, "男", 150]] for name, event in zip(names, ("身高", "跳远"), strict=True)
+    }
+    assert read(sheets, "height", "standing_jump") == [(150, 150)]
+
+
+NUMBERED = [["学号", "姓名", "性别", "50米"], [1, "甲", "男", 9.9], [2, "乙", "男", 7.5]]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "year"),
+    [
+        ("高一1班", "2026年高一1班补测", None),
+        ("2026年高一1班", "高一1班补测", 2026),
+        ("2026年高一1班", "2027年高一1班补测", 2026),
+    ],
+)
+def test_a_make_up_sheet_belongs_to_the_year_of_the_test_that_it_repeats(first, second, year, book, read):
+    files = book(NUMBERED, f"{first}.xlsx"), book([NUMBERED[0], [1, "甲", "男", 8.1]], f"{second}.xlsx")
+    assert read(files, "name", "sprint_50m", "year") == [("甲", 8.1, year), ("乙", 7.5, year)]
+
+
+def test_an_undated_row_beside_a_dated_one_is_flagged_under_a_roll_number_too(book, problems):
+    other = [["学号", "姓名", "性别", "身高"], [1, "甲", "男", 170]]
+    files = book(NUMBERED, "2026年高一1班.xlsx"), book(other, "高一1班.xlsx"), book(NUMBERED, "2026年高一2班.xlsx")
+    files += (book([NUMBERED[0], [1, "甲", "男", 8.0]], "2026年高一3班.xlsx"),)
+    assert ("A2", "undated", "") in problems(files, "check")
+
+
+def test_a_line_among_the_students_may_start_the_make_up_results(read):
+    assert read([*NUMBERED, ["补测成绩"], [1, "甲", "男", 8.1]], "sprint_50m") == [8.1, 7.5]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "status"), [("免测名单", "exempt"), ("缓测学生", "deferred"), ("免测申请名单", "incomplete")]
+)
+def test_a_list_of_exempt_students_marks_them(sheet, status, read):
+    sheets = {"成绩": NUMBERED, sheet: [["学号", "姓名", "原因"], [2, "乙", "骨折"]]}
+    assert read(sheets, "status") == ["incomplete", status]
+
+
+def test_a_name_that_mentions_exemptions_marks_no_one_who_has_results(read):
+    assert read(NUMBERED, "status", name="高一成绩及免测名单.xlsx") == ["incomplete"] * 2
+    assert read([*NUMBERED, ["免测名单"], [3, "丙", "男"]], "status") == ["incomplete", "incomplete", "exempt"]

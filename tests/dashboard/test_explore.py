@@ -4,6 +4,7 @@ import json
 from dataclasses import fields
 from importlib import import_module
 
+import altair as alt
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -48,6 +49,7 @@ class Page:
 class Chart:
     def __init__(self, proto):
         self.spec = json.loads(proto.spec)
+        alt.LayerChart.validate(self.spec)
         self.tables = [pa.ipc.open_stream(each.data.data).read_pandas() for each in proto.datasets]
         self.sent = json.dumps(self.spec, ensure_ascii=False) + "".join(each.to_csv() for each in self.tables)
 

@@ -6,6 +6,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from fitness.dashboard.charts.marks import Chart, layer
 from fitness.dashboard.charts.methods import number
 from fitness.dashboard.charts.theme import ACCENT, GRID, INK, MUTED, NEUTRAL, Figure
 from fitness.language import text, word
@@ -24,12 +25,12 @@ def tree(watched: Walkthrough, place: int, lang: str) -> Figure:
     y = alt.Y("y:Q", scale={"domain": [depth + 0.3, -0.3], "nice": False}, axis=None)
     titles = {"words": text("lab.node", lang), "share": text("lab.weight_share", lang)}
     branches, boxes = (
-        alt.Chart(nodes.iloc[1:]),
-        alt.Chart(nodes).encode(tooltip=[number("share", titles["share"], ".0%")]),
+        Chart(nodes.iloc[1:]),
+        Chart(nodes).encode(tooltip=[number("share", titles["share"], ".0%")]),
     )
     halfway = branches.transform_calculate(x="(datum.x + datum.from_x) / 2", y="datum.y - 0.5")
     framed = boxes.transform_calculate(x="datum.x - datum.half", right="datum.x + 2 * datum.half")
-    chart = alt.layer(
+    chart = layer(
         branches.mark_rule(color=NEUTRAL, strokeWidth=1.5).encode(x=x, y=y, x2="from_x", y2="from_y"),
         halfway.mark_circle(size=520, color="white", opacity=1).encode(x=x, y=y),
         halfway.mark_text(color=MUTED).encode(x=x, y=y, text="answer:N"),
@@ -87,10 +88,10 @@ def say(watched: Walkthrough, place: int, lang: str) -> Figure:
     curve = pd.DataFrame({"error": errors, "alpha": np.log((1 - errors) / errors) / 2})
     x, y = (alt.X("error:Q", title=titles["error"], axis={"tickCount": 5}), alt.Y("alpha:Q", title="α"))
     tips = [number(name, title, "d" if name == "round" else ".3f") for name, title in titles.items()]
-    chart = alt.layer(
-        alt.Chart(curve).mark_line(color=NEUTRAL).encode(x=x, y=y),
-        alt.Chart(rounds.iloc[:-1]).mark_circle(size=40, color=ACCENT).encode(x=x, y=y, tooltip=tips),
-        alt.Chart(rounds.iloc[-1:]).mark_circle(size=150, color=_WRONG, opacity=1).encode(x=x, y=y, tooltip=tips),
+    chart = layer(
+        Chart(curve).mark_line(color=NEUTRAL).encode(x=x, y=y),
+        Chart(rounds.iloc[:-1]).mark_circle(size=40, color=ACCENT).encode(x=x, y=y, tooltip=tips),
+        Chart(rounds.iloc[-1:]).mark_circle(size=150, color=_WRONG, opacity=1).encode(x=x, y=y, tooltip=tips),
     )
     title, note = text("lab.alpha_title", lang), text("lab.alpha_note", lang)
     return Figure(title, chart.properties(height=_HEIGHT), rounds.round(4).rename(columns=titles), note=note)
@@ -108,7 +109,7 @@ def weights(watched: Walkthrough, place: int, lang: str) -> Figure:
         }
     )
     titles = {name: text(f"lab.{name}", lang) for name in rows.columns}
-    base = alt.Chart(rows).encode(
+    base = Chart(rows).encode(
         x=alt.X("rank:O", title=titles["rank"], axis={"labels": False}),
         tooltip=[number(name, titles[name], ".2f") for name in ("weight_before", "weight_after")],
     )

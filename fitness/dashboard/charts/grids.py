@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-import altair as alt
 import pandas as pd
 
 from fitness.dashboard.charts.axes import name_axis, rows_height
-from fitness.dashboard.charts.theme import INK, Layers
+from fitness.dashboard.charts.marks import Chart, Layers, layer
+from fitness.dashboard.charts.theme import INK
 from fitness.dashboard.charts.wording import fractions, group_names, short_name, term, tooltips, whole_percent
 from fitness.language import label, text
 from fitness.standard.bands import BAND_COLOURS, BANDS
@@ -20,9 +20,9 @@ _DOWN_TO_UP = {"domain": [-1, 0, 1], "range": ["#9B3A64", "#F4F5F7", "#23786A"]}
 _HEAT_STOPS = {"mean_points": [35, 58, 72, 82], "pass_rate": [30, 65, 88, 100]}
 
 
-def _grid(cells: pd.DataFrame, scale: dict[str, Any], legend: Any, **shared: Any) -> list[alt.Chart]:
+def _grid(cells: pd.DataFrame, scale: dict[str, Any], legend: Any, **shared: Any) -> list[Chart]:
     """`cells` has a `value` to shade by, a `label`, and whether the shade is `dark`."""
-    base = alt.Chart(cells).encode(**shared)
+    base = Chart(cells).encode(**shared)
     shade = {
         "field": "value",
         "type": "quantitative",
@@ -67,8 +67,8 @@ def heat_map(points: pd.DataFrame, groups: pd.DataFrame, by: Sequence[str], meas
         "tooltip": tooltips(lang, "item", "mean_points", "pass_rate", group=term(by[-1] if by else "group", lang)),
     }
     layers = _grid(cells, {"domain": stops, "range": _WEAK_TO_STRONG}, _legend(term(measure, lang)), **place)
-    box = alt.Chart(cells).transform_filter("datum.weakest").mark_rect(fill=None, stroke=INK, strokeWidth=1.3)
-    return alt.layer(*layers, box.encode(**place), height=rows_height(len(names), 125))
+    box = Chart(cells).transform_filter("datum.weakest").mark_rect(fill=None, stroke=INK, strokeWidth=1.3)
+    return layer(*layers, box.encode(**place), height=rows_height(len(names), 125))
 
 
 def correlation_grid(pairs: pd.DataFrame, lang: str) -> Layers:
@@ -96,7 +96,7 @@ def correlation_grid(pairs: pd.DataFrame, lang: str) -> Layers:
         y=name_axis("row", names("item"), labelExpr=one_line),
         tooltip=tooltips(lang, "item", "other", "count", label=term("correlation", lang)),
     )
-    return alt.layer(*layers, height=140 + 30 * len(names("item")))
+    return layer(*layers, height=140 + 30 * len(names("item")))
 
 
 def moves_grid(moves: pd.DataFrame, first: int, second: int, lang: str) -> Layers:
@@ -121,4 +121,4 @@ def moves_grid(moves: pd.DataFrame, first: int, second: int, lang: str) -> Layer
         y=name_axis("before", bands, title=str(first)),
         tooltip=tooltips(lang, "move", before=str(first), after=str(second), label=term("count", lang)),
     )
-    return alt.layer(*layers, height=290)
+    return layer(*layers, height=290)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fitness.dashboard.charts.axes import name_axis
+from fitness.dashboard.charts.marks import Chart, layer
 from fitness.dashboard.charts.theme import ACCENT, INK, NEUTRAL, Figure
 from fitness.language import Message, label, text, word
 from fitness.prediction.evaluation import Measure
@@ -45,7 +46,7 @@ def side_by_side(measures: dict[str, Measure], kind: str, subtitle: str, lang: s
     ]
     title, shown = heading(kind, lang), _FORMATS[kind]
     tips = [{"field": "name", "type": "nominal", "title": heading("predictor", lang)}, number("value", title, shown)]
-    base = alt.Chart(pd.DataFrame(rows)).encode(y=name_axis("name", list(measures)), tooltip=tips)
+    base = Chart(pd.DataFrame(rows)).encode(y=name_axis("name", list(measures)), tooltip=tips)
     colour, figures = alt.Color("colour:N", scale=None), alt.Text("value:Q", format=shown)
     if kind == "accuracy":
         x = _axis("value", title, ".0%", zero=False, padding=48)
@@ -61,7 +62,7 @@ def side_by_side(measures: dict[str, Measure], kind: str, subtitle: str, lang: s
             base.mark_text(align="left", dx=5).encode(x=x, text=figures),
         ]
     key = "accuracy" if kind == "accuracy" else "loss"
-    chart = alt.layer(*layers).properties(height=_HEIGHT)
+    chart = layer(*layers).properties(height=_HEIGHT)
     return Figure(text(f"lab.{key}_title", lang), chart, table, subtitle, text(f"lab.{key}_note", lang))
 
 
@@ -75,9 +76,9 @@ def reliability(curves: dict[str, pd.DataFrame], subtitle: str, lang: str) -> Fi
     }
     rows = pd.concat([curve.assign(name=name) for name, curve in curves.items()], ignore_index=True)[list(titles)]
     x, y = (_axis(field, titles[field], ".0%", domain=[0, 1]) for field in ("predicted", "observed"))
-    diagonal = alt.Chart(pd.DataFrame({"predicted": [0, 1], "observed": [0, 1]}))
+    diagonal = Chart(pd.DataFrame({"predicted": [0, 1], "observed": [0, 1]}))
     lines = (
-        alt.Chart(rows)
+        Chart(rows)
         .mark_line(point=True)
         .encode(
             x=x,
@@ -104,7 +105,7 @@ def confusion(measure: Measure, subtitle: str, lang: str) -> Figure:
         }
     )
     sides = [{"field": name, "type": "nominal", "title": heading(name, lang)} for name in ("actual", "band")]
-    base = alt.Chart(cells).encode(
+    base = Chart(cells).encode(
         y=name_axis("actual", bands, title=heading("actual", lang)),
         x=name_axis("band", bands, title=heading("band", lang)),
         tooltip=[*sides, number("count", heading("records", lang), "d")],
@@ -124,7 +125,7 @@ def importance(shares: pd.Series, kind: str, subtitle: str, lang: str) -> Figure
     names = [_feature_name(feature).text(lang) for feature in shares.index]
     rows = pd.DataFrame({"name": names, "share": shares.to_numpy().round(4)})
     titles = {"name": text("lab.feature", lang), "share": text(f"lab.{kind}", lang)}
-    base = alt.Chart(rows.head(_FEATURES_SHOWN)).encode(
+    base = Chart(rows.head(_FEATURES_SHOWN)).encode(
         y=name_axis("name", names[:_FEATURES_SHOWN]),
         x=_axis("share", titles["share"], shown, domain=[0, 1.25 * float(shares.max()) or 1]),
         tooltip=[number("share", titles["share"], shown)],
@@ -146,9 +147,9 @@ def swept(folds: pd.DataFrame, setting: str, kind: str, boxes: bool, subtitle: s
     x = {"field": "value", "type": "ordinal", "title": titles["value"], "axis": {"labelAngle": 0}}
     y = _axis(kind, titles[kind], ".2~%" if kind == "accuracy" else ".4~f", zero=False, padding=12)
     if boxes:
-        chart = alt.Chart(rows.round(4)).mark_boxplot(extent="min-max", size=24, color=ACCENT).encode(x=x, y=y)
+        chart = Chart(rows.round(4)).mark_boxplot(extent="min-max", size=24, color=ACCENT).encode(x=x, y=y)
     else:
         tips = [number("value", titles["value"], "~g"), number(kind, titles[kind], _FORMATS[kind])]
-        chart = alt.Chart(rows).mark_line(point=True).encode(x=x, y=y, tooltip=tips)
+        chart = Chart(rows).mark_line(point=True).encode(x=x, y=y, tooltip=tips)
     title = text("lab.folds_title" if boxes else "lab.mean_title", lang, measure=titles[kind])
     return Figure(title, chart.properties(height=_HEIGHT - 40), rows.round(4).rename(columns=titles), subtitle)

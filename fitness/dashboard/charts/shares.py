@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from fitness.dashboard.charts.axes import count_axis, name_axis, rows_height
-from fitness.dashboard.charts.theme import MUTED, Layers, colour_by, ink_on
+from fitness.dashboard.charts.marks import Chart, Layers, layer
+from fitness.dashboard.charts.theme import MUTED, colour_by, ink_on
 from fitness.dashboard.charts.wording import fractions, group_names, percent, term, tooltips, whole_percent
 from fitness.language import text
 
@@ -53,7 +53,7 @@ def pie(counts: pd.DataFrame, colours: Colours, lang: str, height: int = 270) ->
     ]
     radius = "min(width, height) / 2"
     legend = {"title": None, "orient": "right", "padding": 14, "rowPadding": 12, "labelFontSize": 13, "labelLimit": 220}
-    ring = alt.Chart(parts).mark_arc(innerRadius={"expr": f"0.6 * {radius}"}, stroke="white", strokeWidth=1.5)
+    ring = Chart(parts).mark_arc(innerRadius={"expr": f"0.6 * {radius}"}, stroke="white", strokeWidth=1.5)
     ring = ring.encode(
         theta={"field": "count", "type": "quantitative", "stack": True},
         order={"field": "middle", "type": "quantitative"},
@@ -65,21 +65,21 @@ def pie(counts: pd.DataFrame, colours: Colours, lang: str, height: int = 270) ->
         },
         tooltip=tooltips(lang, "level", "count", "share"),
     )
-    middle = alt.Chart(pd.DataFrame({"count": [whole]}))
+    middle = Chart(pd.DataFrame({"count": [whole]}))
     number = middle.mark_text(fontSize=24, fontWeight=600, dy=-6).encode(text="count:Q")
     unit = middle.mark_text(text=text("explore.unit_students", lang), color=MUTED, dy=16)
-    return alt.layer(ring, number, unit, height=height)
+    return layer(ring, number, unit, height=height)
 
 
 def bars(counts: pd.DataFrame, colours: Colours, lang: str, height: int = 270) -> Layers:
     parts = _parts(counts, colours, lang)
-    base = alt.Chart().encode(
+    base = Chart().encode(
         x=name_axis("level", parts["level"].tolist()),
         y=count_axis("count", term("count_axis", lang), parts["count"].max()),
         tooltip=tooltips(lang, "level", "count", "share"),
     )
     columns = base.mark_bar(width={"band": 0.7}).encode(color=colour_by("level", lang, colours, legend=False))
-    return alt.layer(columns, base.mark_text(dy=-8).encode(text="count:Q"), data=parts, height=height)
+    return layer(columns, base.mark_text(dy=-8).encode(text="count:Q"), data=parts, height=height)
 
 
 def stacked_height(rows: int) -> int:
@@ -106,7 +106,7 @@ def stacked(counts: pd.DataFrame, by: Sequence[str], colours: Colours, lang: str
     }
     share = {"type": "quantitative", "scale": {"domain": [0, 1]}, "axis": axis | {"ticks": False, "minExtent": 34}}
     rows = name_axis("group", names)
-    base = alt.Chart(parts[parts["count"] > 0]).encode(
+    base = Chart(parts[parts["count"] > 0]).encode(
         y=rows, tooltip=tooltips(lang, *shown, group=term(by[-1] if by else "group", lang))
     )
     blocks = base.mark_bar(stroke="white", strokeWidth=0.5, height={"band": 1 if len(names) > 2 else 0.6}).encode(
@@ -122,7 +122,7 @@ def stacked(counts: pd.DataFrame, by: Sequence[str], colours: Colours, lang: str
         )
     )
     ends = pd.DataFrame({"group": names, "of": [text("explore.of_students", lang, count=n) for n in wholes]})
-    denominators = alt.Chart(ends).mark_text(x="width", align="left", dx=5, color=MUTED, fontSize=11)
-    return alt.layer(
+    denominators = Chart(ends).mark_text(x="width", align="left", dx=5, color=MUTED, fontSize=11)
+    return layer(
         blocks, labels, denominators.encode(y=rows, text="of:N"), height=max(stacked_height(len(names)), least_height)
     )

@@ -7,7 +7,8 @@ import altair as alt
 import pandas as pd
 
 from fitness.dashboard.charts.axes import count_axis, name_axis, result_axis, rows_height
-from fitness.dashboard.charts.theme import ACCENT, INK, MUTED, NEUTRAL, Layers, colour_by
+from fitness.dashboard.charts.marks import Chart, Layers, layer
+from fitness.dashboard.charts.theme import ACCENT, INK, MUTED, NEUTRAL, colour_by
 from fitness.dashboard.charts.wording import (
     NO_FIGURE,
     fractions,
@@ -66,7 +67,7 @@ def histogram(bars: pd.DataFrame, item: str, limits: Sequence[Limit], lang: str)
     x = result_axis("start", item, low - (high - low) / 40, high + (high - low) / 40, lang)
     tallest = bars["count"].max()
     y = count_axis("count", term("count_axis", lang), tallest, 1.38 if limits else 1.05)
-    columns = alt.Chart(drawn).mark_rect(stroke="white", strokeWidth=0.7)
+    columns = Chart(drawn).mark_rect(stroke="white", strokeWidth=0.7)
     columns = columns.encode(
         x=x,
         x2="end:Q",
@@ -76,7 +77,7 @@ def histogram(bars: pd.DataFrame, item: str, limits: Sequence[Limit], lang: str)
         tooltip=tooltips(lang, "level", "count", "share", range=with_unit(item, lang)),
     )
     if not limits:
-        return alt.layer(columns, height=320)
+        return layer(columns, height=320)
     # Like stairs: each label passes over the shorter lines to its right.
     lines = pd.DataFrame(
         {
@@ -85,10 +86,10 @@ def histogram(bars: pd.DataFrame, item: str, limits: Sequence[Limit], lang: str)
             "limit": [limit_text(item, limit, lang) for limit in marks],
         }
     )
-    base = alt.Chart(lines).encode(x=x, y=y)
+    base = Chart(lines).encode(x=x, y=y)
     rules = base.mark_rule(**_LIMIT_LINE).encode(y2={"datum": 0})
     labels = base.mark_text(align="left", baseline="top", dx=4, fontWeight=600).encode(text="limit:N")
-    return alt.layer(columns, rules, labels, height=320)
+    return layer(columns, rules, labels, height=320)
 
 
 def points_bars(counts: pd.DataFrame, item: str, lang: str) -> Layers:
@@ -98,13 +99,13 @@ def points_bars(counts: pd.DataFrame, item: str, lang: str) -> Layers:
         share=fractions(counts["count"], [counts["count"].sum()] * len(counts)),
         label=[str(count or "") for count in counts["count"]],
     )
-    base = alt.Chart().encode(
+    base = Chart().encode(
         x=name_axis("points", counts["points"].tolist(), title=term("points_axis", lang), labelFontSize=10),
         y=count_axis("count", term("count_axis", lang), counts["count"].max()),
         tooltip=tooltips(lang, "points", "needed", "level", "count", "share"),
     )
     columns = base.mark_bar().encode(color=colour_by("level", lang))
-    return alt.layer(columns, base.mark_text(dy=-7, fontSize=10).encode(text="label:N"), data=drawn, height=290)
+    return layer(columns, base.mark_text(dy=-7, fontSize=10).encode(text="label:N"), data=drawn, height=290)
 
 
 def box_plots(boxes: pd.DataFrame, by: Sequence[str], item: str, limits: Sequence[Limit], lang: str) -> Layers:
@@ -118,9 +119,7 @@ def box_plots(boxes: pd.DataFrame, by: Sequence[str], item: str, limits: Sequenc
     def at(name: str) -> dict[str, Any]:
         return result_axis(name, item, low - margin, high + margin, lang)
 
-    base = alt.Chart(drawn).encode(
-        y=name_axis("group", names), tooltip=tooltips(lang, *worded, group=term(by[-1], lang))
-    )
+    base = Chart(drawn).encode(y=name_axis("group", names), tooltip=tooltips(lang, *worded, group=term(by[-1], lang)))
     layers = [
         base.mark_rule(color=MUTED).encode(x=at("low_at"), x2="high_at:Q"),
         base.mark_bar(size=13, color="#D5DEE8", stroke=MUTED, strokeWidth=0.8).encode(x=at("q1_at"), x2="q3_at:Q"),
@@ -134,9 +133,9 @@ def box_plots(boxes: pd.DataFrame, by: Sequence[str], item: str, limits: Sequenc
                 "limit": [limit_text(item, limit, lang) for limit in limits],
             }
         )
-        marks = alt.Chart(lines).encode(x=at("at"), tooltip=tooltips(lang, limit=term("needed", lang)))
+        marks = Chart(lines).encode(x=at("at"), tooltip=tooltips(lang, limit=term("needed", lang)))
         layers += [marks.mark_rule(**_LIMIT_LINE), marks.mark_text(y=-8, fontSize=11).encode(text="points:N")]
-    return alt.layer(*layers, height=rows_height(len(names), 115))
+    return layer(*layers, height=rows_height(len(names), 115))
 
 
 def body_texts(cells: pd.DataFrame) -> pd.DataFrame:
@@ -157,9 +156,7 @@ def height_against_weight(cells: pd.DataFrame, curves: pd.DataFrame, lang: str) 
     most = max(4, int(cells["count"].max()))
     # The more students, the smaller the dots, so that neighbours stay apart.
     size = {"domain": [1, most], "range": [55, 140] if len(cells) < 60 else [22, 90] if len(cells) < 200 else [12, 60]}
-    dots = alt.Chart(drawn.sort_values("count", ascending=False)).mark_circle(
-        opacity=0.9, stroke=MUTED, strokeWidth=0.3
-    )
+    dots = Chart(drawn.sort_values("count", ascending=False)).mark_circle(opacity=0.9, stroke=MUTED, strokeWidth=0.3)
     dots = dots.encode(
         x=x,
         y=y,
@@ -168,8 +165,8 @@ def height_against_weight(cells: pd.DataFrame, curves: pd.DataFrame, lang: str) 
         tooltip=tooltips(lang, "level", "count", height=with_unit("height", lang), weight=with_unit("weight", lang)),
     )
     if curves.empty:
-        return alt.layer(dots, height=340)
+        return layer(dots, height=340)
     lines = pd.DataFrame({"x": curves["height"], "y": curves["weight"], "bmi": curves["bmi"].map("BMI {:.1f}".format)})
-    bounds = alt.Chart(lines).mark_line(**_LIMIT_LINE).encode(x=x, y=y, detail="bmi:N")
-    names = alt.Chart(lines.drop_duplicates("bmi", keep="last")).mark_text(align="left", dx=4, fontSize=11)
-    return alt.layer(dots, bounds, names.encode(x=x, y=y, text="bmi:N"), height=340)
+    bounds = Chart(lines).mark_line(**_LIMIT_LINE).encode(x=x, y=y, detail="bmi:N")
+    names = Chart(lines.drop_duplicates("bmi", keep="last")).mark_text(align="left", dx=4, fontSize=11)
+    return layer(dots, bounds, names.encode(x=x, y=y, text="bmi:N"), height=340)

@@ -10,8 +10,6 @@ import pandas as pd
 from fitness.dashboard.charts.wording import term
 from fitness.standard.bands import BAND_COLOURS
 
-Layers = alt.LayerChart | alt.FacetChart  # what `alt.layer` returns
-
 INK, MUTED, GRID, ACCENT, NEUTRAL = "#1F2937", "#5B6573", "#E9EDF2", "#2F6690", "#AEB8C4"
 
 # The band colours are chosen against white, so the background is fixed whatever the page's theme.

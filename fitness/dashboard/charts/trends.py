@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-import altair as alt
 import pandas as pd
 
 from fitness.dashboard.charts.axes import name_axis, result_axis
-from fitness.dashboard.charts.theme import ACCENT, Layers
+from fitness.dashboard.charts.marks import Chart, Layers, layer
+from fitness.dashboard.charts.theme import ACCENT
 from fitness.dashboard.charts.wording import term, tooltips, with_figures
 
 TREND_FIGURES = ("mean", "q1", "median", "q3")
@@ -24,10 +24,10 @@ def trend(boxes: pd.DataFrame, steps: Sequence[str], item: str, lang: str) -> La
         encoding["axis"] |= {"grid": True, "domain": False, "ticks": False}
         return encoding
 
-    base = alt.Chart().encode(
+    base = Chart().encode(
         x=name_axis("step", steps, labelOverlap=True), tooltip=tooltips(lang, *worded, step=term("group", lang))
     )
-    return alt.layer(
+    return layer(
         base.mark_bar(color=ACCENT, opacity=0.14, width={"band": 0.4}).encode(y=at("q1_at"), y2="q3_at:Q"),
         base.mark_line(strokeWidth=2).encode(y=at("mean_at")),
         base.mark_circle(size=70, opacity=1).encode(y=at("mean_at")),

@@ -13,19 +13,36 @@ from typing import Any, Self
 from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser, Locator, sync_playwright
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ClientState_pb2 import ClientState
 
 from fitness.language import LANGUAGES, text
 
 _PATIENCE_SECONDS = 90
-_WATCH = """addEventListener('click', () => window.clicked = Date.now() / 1000, true);
-new MutationObserver(() => window.ran = true)
-    .observe(document, {subtree: true, attributeFilter: ['data-test-script-state']});"""
-_TABLE_TEXT_DELAY_MS = 300  # a table is drawn on a canvas, and its text follows
+_HEADER_HEIGHT, _ROW_HEIGHT = 35, 30
+_RERUN_TAG = BackMsg(rerun_script=ClientState()).SerializeToString()[0]
+# A page looks idle between asking for a run and the server's answer, however long a busy machine makes that.
+_WATCH = f"""addEventListener('click', () => window.clicked = Date.now() / 1000, true);
+const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (message) {{
+    if (message[0] === {_RERUN_TAG}) {{
+        window.asked = window.unanswered = true;
+        this.addEventListener('message', () => window.unanswered = false, {{once: true}});
+    }}
+    send.call(this, message);
+}};"""
+# A table is drawn on a canvas, and its text follows a moment later.
+_TABLES_WRITTEN = """async () => {
+    const tables = () => [...document.querySelectorAll('[data-testid="stDataFrame"]')].filter(e => e.checkVisibility());
+    if (tables().length) await new Promise(resolve => setTimeout(resolve, 300));
+    for (let tries = 0; tries < 600 && tables().some(each => !each.querySelector('td')); tries++)
+        await new Promise(resolve => setTimeout(resolve, 50));
+}"""
 # Resolves, with the time at which the page came to rest, once nothing has been running or loading for a moment.
 _SETTLED = """quiet => new Promise(resolve => {
     let since = null;
     const look = () => {
-        const idle = document.querySelector('[data-test-script-state="notRunning"]')
+        const idle = !window.unanswered && document.querySelector('[data-test-script-state="notRunning"]')
             && document.querySelector('[data-testid="stMain"] :is(h1, [data-testid="stAlert"])')
             && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
             && !document.querySelector('[data-testid="stFileChipIconSpinner"]')
@@ -99,7 +116,7 @@ class Tab:
     def __init__(self, browser: Browser, server: Server) -> None:
         self.server, self.lang, self.rested = server, "zh", 0.0
         self.page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
-        self.page.set_default_timeout(30_000)
+        self.page.set_default_timeout(_PATIENCE_SECONDS * 1000)
         self.page.add_init_script(_WATCH)
         self.outside: list[str] = []
         self.page.on("request", lambda request: self._note(request.url))
@@ -144,9 +161,9 @@ class Tab:
             for each in named
             for name, content in each.items()
         ]
-        self.page.evaluate("window.ran = false")
+        self.page.evaluate("window.asked = false")
         (into or self.page).locator("input[type=file]").first.set_input_files(payload)
-        self.page.wait_for_function("window.ran")
+        self.page.wait_for_function("window.asked")
         return self.settle()
 
     def click(self, button: str) -> Self:
@@ -166,6 +183,12 @@ class Tab:
         self.page.evaluate("document.activeElement.blur()")  # closes a filter's list
         return self.settle()
 
+    def pick_row(self, row: int) -> Self:
+        """Clicks a row, counted from 0, of the page's last table."""
+        canvas = self.page.get_by_test_id("stDataFrame").last
+        canvas.click(position={"x": 40, "y": _HEADER_HEIGHT + (row + 0.5) * _ROW_HEIGHT}, delay=50)
+        return self.settle()
+
     def fill(self, box: str, typed: str) -> Self:
         field = self.page.get_by_label(box, exact=True).locator("visible=true").first
         field.fill(typed)
@@ -179,8 +202,7 @@ class Tab:
 
     def text(self) -> str:
         """What the page says, with the rows of its tables that are in view."""
-        if self.page.get_by_test_id("stDataFrame").count():
-            self.page.wait_for_timeout(_TABLE_TEXT_DELAY_MS)
+        self.page.evaluate(_TABLES_WRITTEN)
         cells = self.page.locator("[data-testid=stDataFrame] :is(th, td)").all_text_contents()
         return "\n".join([self.page.locator("body").inner_text(), *cells])
 

@@ -1,13 +1,10 @@
-"""The dashboard, timed in a browser: from a teacher's action until the page has come to rest.
+"""The dashboard, timed in a browser: from a teacher's action until the page has come to rest."""
 
-python -m benchmarks.dashboard 2000 20000
-"""
-
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -19,10 +16,11 @@ from fitness.reports.spreadsheet import Sheet, xlsx_bytes
 from fitness.sample import as_sheet, fictional_records
 
 _GRADES = ("j1", "j2", "j3")
+_CLASS_FILES = 45
 _PAUSE_SECONDS = 3  # a teacher takes longer than this to pick a file
 
 
-def table(students: Sequence[int] = (2_000, 20_000)) -> pd.DataFrame:
+def table(students: Sequence[int]) -> pd.DataFrame:
     """A row for each action, and a column of seconds for each size. Each size gets a freshly started server."""
     columns = {}
     with chromium() as browser:
@@ -52,7 +50,7 @@ def _timings(tab: Tab, school: pd.DataFrame) -> Iterator[tuple[str, float]]:
         return tab.click(text("dashboard.accept", "zh", value="8.9"))
 
     whole = {"school.xlsx": xlsx_bytes([Sheet("sheet", school)])}
-    classes = school.groupby([label(name, "zh") for name in ("grade", "class_name")])
+    classes = islice(school.groupby([label(name, "zh") for name in ("grade", "class_name")]), _CLASS_FILES)
     by_class = {f"{grade}{name}.xlsx": xlsx_bytes([Sheet("sheet", rows)]) for (grade, name), rows in classes}
     time.sleep(_PAUSE_SECONDS)
     yield "upload to scores on screen", timed(lambda: tab.upload(whole))
@@ -67,8 +65,4 @@ def _timings(tab: Tab, school: pd.DataFrame) -> Iterator[tuple[str, float]]:
     tab.go("files")
     yield "reload", timed(tab.reload)
     tab.go("settings").press(text("dashboard.erase_sure", "zh")).click(text("dashboard.erase_now", "zh")).go("files")
-    yield "upload as a file for each class", timed(lambda: tab.upload(by_class))
-
-
-if __name__ == "__main__":
-    print(table([int(each) for each in sys.argv[1:]] or (2_000, 20_000)).to_string(index=False))
+    yield f"upload a file for each class, {_CLASS_FILES} at most", timed(lambda: tab.upload(by_class))

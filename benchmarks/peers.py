@@ -13,6 +13,9 @@ from benchmarks import inputs
 from benchmarks.measure import python
 from fitness.reports.targets import target_table
 from fitness.scoring import score_records
+from fitness.sheets.merge import merge_files
+from fitness.sheets.parse import parse_file
+from fitness.sheets.reading import Options, Source
 
 # Reads the sheet and writes 45 columns of the finished table, scoring nothing. Loading that table is not timed.
 _BARE_PANDAS = """
@@ -38,6 +41,10 @@ def _raw_cells(sheet: Path) -> object:
     return CalamineWorkbook.from_path(sheet).get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
+def _records(sheet: Path) -> object:
+    return merge_files([parse_file(Source(sheet.name, sheet.read_bytes()), Options())])
+
+
 def table(folder: Path, seed: int) -> pd.DataFrame:
     rows, output = [], folder / "out.xlsx"
 
@@ -53,7 +60,7 @@ def table(folder: Path, seed: int) -> pd.DataFrame:
         work = f"`fitness score`, 20,000, {kind.__name__}"
         compare(work, ours, "pandas reading and writing", bare.seconds - float(bare.output.split()[0]), "5× faster")
 
-        reading, raw = _best(partial(fitness.load, sheet)), _best(partial(_raw_cells, sheet))
+        reading, raw = _best(partial(_records, sheet)), _best(partial(_raw_cells, sheet))
         compare(f"Reading 20,000, {kind.__name__}", reading, "calamine loading raw cells", raw, "2× the time")
     results = fitness.load(sheet := inputs.tidy(folder, 20_000, seed))
     targets = _best(lambda: target_table(results, "zh"))

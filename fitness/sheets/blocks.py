@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fitness.sheets.grid import Cells, cell_text, each_distinct
+from fitness.sheets.grid import Cells, cell_text
 from fitness.sheets.vocabulary import REMARK_FIELDS, RESULT_FIELDS, WHO_FIELDS, Meaning, meaning
 from fitness.standard.items import EVENT_SETS
 
@@ -104,12 +104,12 @@ def _candidate_rows(cells: Cells, lookup: Lookup) -> list[int]:
     later = cells[_FIRST_ROWS:]
     hits = np.zeros(len(later), dtype=bool)
     for column in later.T:
-        words = [cell for cell in set(column.tolist()) if type(cell) is str and not cell[-1:].isdigit()]
+        words = [cell for cell in set(filter(str.__instancecheck__, column.tolist())) if not cell[-1:].isdigit()]
         # Names rarely start like a header, and looking each of them up would take longer than reading the sheet.
         if len(words) > _MOST_WORDS:
             words = [cell for cell in words if cell.lstrip("* ").lower().startswith(_HEADER_STARTS)]
         if known := {cell for cell in words if lookup(cell).field not in ("", *REMARK_FIELDS)}:
-            hits |= each_distinct(column, known.__contains__, bool)
+            hits |= np.fromiter(map(known.__contains__, column.tolist()), dtype=bool, count=len(column))
     return [*range(min(_FIRST_ROWS, len(cells))), *(_FIRST_ROWS + np.flatnonzero(hits)).tolist()]
 
 

@@ -81,6 +81,8 @@ def doubtful_identities(reading: Reading, rows: Rows, first_rows: NDArray[np.int
             cause = Message(f"sheets.{key}", place=place_name(other.file, other.sheet), row=other.row + 1)
             yield Problem("check", cause, *cell[:2], cell, record, field, content)
 
+    if (year < 0).all() or (year >= 0).all():
+        return
     student, tested = records["student"].to_numpy(), _tested(reading)
     lookalike = together(grade, name, number, text_codes(records["class_name"])[0])
     dated = np.isin(student, student[year >= 0]) | (numbered & np.isin(lookalike, lookalike[year >= 0]))

@@ -10,7 +10,7 @@ from fitness.language import refusal
 from fitness.sheets.blocks import Heading, fields_of, is_numeric
 from fitness.sheets.cells import Kind
 from fitness.sheets.context import read_grade
-from fitness.sheets.grid import Cells, cell_text
+from fitness.sheets.grid import Cells, cell_text, distinct
 from fitness.sheets.reading import column_letter
 from fitness.sheets.values import looks_like_points, read_alone, units_for
 from fitness.sheets.vocabulary import (
@@ -123,7 +123,7 @@ def _settle(heading: Heading, cells: Cells, named: set[str]) -> Meaning:
         case "class_code":
             name = "ignore" if "class_name" in named else "class_name"
         case "grade":
-            texts = set(filter(None, map(cell_text, set(cells))))
+            texts = set(filter(None, map(cell_text, distinct(cells)[1])))
             name = "grade" if not texts or any(any(read_grade(text)) for text in texts) else ""
         case "event" | "unit":
             name = found.field if "result" in named else "ignore"

@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ Merged = tuple[tuple[int, int], tuple[int, int]]  # first and last (row, column)
 
 # Up to this many cells, a dict is quicker than a call to pandas.
 _FEW = 400
+_HANDFUL = 8
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -60,6 +62,8 @@ def distinct(cells: NDArray[Any]) -> tuple[NDArray[np.intp], list[Any]]:
 def each_distinct(cells: NDArray[Any], read: Callable[[Any], Any], dtype: DTypeLike = object) -> NDArray[Any]:
     """`read` of every cell, worked out once for each distinct value."""
     sample = cells[:_FEW].tolist()
+    if len(cells) <= _HANDFUL:
+        return np.fromiter(map(read, sample), dtype=dtype, count=len(sample))
     # Names and numbers hardly repeat, so looking for repeats would cost more than it saves.
     if len(set(sample)) > 0.9 * len(sample):
         return np.fromiter(map(read, cells.tolist()), dtype=dtype, count=len(cells))
@@ -80,7 +84,8 @@ def load_grids(source: Source) -> list[Grid]:
 
 
 def _as_cells(rows: list[list[Any]]) -> Cells:
-    return np.array(rows, dtype=object) if rows and rows[0] else np.empty((0, 0), dtype=object)
+    shape = (len(rows), len(rows[0])) if rows and rows[0] else (0, 0)
+    return np.fromiter(chain.from_iterable(rows), dtype=object, count=shape[0] * shape[1]).reshape(shape)
 
 
 def _xlsx_grids(source: Source) -> list[Grid]:

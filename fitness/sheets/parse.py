@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -109,8 +110,9 @@ class _SheetParser:
         blocks = [] if header_row == 0 else find_blocks(cells, self.answers.lookup, header_row and header_row - 1)
         if headless := self._headless(blocks[0] if blocks else None):
             blocks.insert(0, headless)
-        for block in blocks:
-            self._read_block(block, [other for other in blocks if other.header == block.header])
+        for _, side_by_side in groupby(blocks, lambda block: block.header):
+            for block in (neighbours := list(side_by_side)):
+                self._read_block(block, neighbours)
 
         rest = np.flatnonzero(~self.used & ~self.students)
         skipped = [int(row) + 1 for row in rest[(cells[rest] != "").any(axis=1)] if any(map(cell_text, cells[row]))]

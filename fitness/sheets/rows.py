@@ -33,7 +33,11 @@ def classify_rows(body: Cells, headings: list[Heading]) -> RowKinds:
     labels = sorted({*names, *numbers, *(each.column for each in headings if each.column < first_result)})
 
     # Most rows are plainly students: a number, a name where there is a column for it, and a result.
-    students = _anywhere(body, numbers, _is_number) & (body[:, results] != "").any(axis=1)
+    students = _anywhere(body, numbers, _is_number)
+    resultless = np.flatnonzero(students)
+    for column in results:
+        resultless = resultless[body[resultless, column] == ""]
+    students[resultless] = False
     if names:
         students &= body[:, names[0]] != ""
     students[:3] = False  # examples look just like them
@@ -93,10 +97,10 @@ def classify_rows(body: Cells, headings: list[Heading]) -> RowKinds:
 
 
 def _anywhere(cells: Cells, columns: list[int], test: Callable[[Any], object]) -> Mask:
-    found = np.zeros(len(cells), dtype=bool)
-    for column in columns if len(cells) else ():
-        found |= each_distinct(cells[:, column], test, bool)
-    return found
+    if len(columns) == 1:
+        return each_distinct(cells[:, columns[0]], test, bool)
+    passed = each_distinct(cells[:, columns].ravel(), test, bool)
+    return np.logical_or.reduce(passed.reshape(len(cells), len(columns)), axis=1)
 
 
 def _is_number(cell: Any) -> bool:

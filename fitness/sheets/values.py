@@ -1,6 +1,6 @@
 """A column of results. Bare numbers take the unit that the whole column supports; where none does, we ask."""
 
-from itertools import chain, repeat
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -53,8 +53,8 @@ def units_for(field: str) -> tuple[str, ...]:
 def read_alone(cells: Cells, field: str) -> tuple[NDArray[np.int8], Numbers]:
     """Each cell's Kind and number, before the column is considered."""
     codes, values = distinct(cells)
-    read = np.fromiter(chain.from_iterable(map(read_cell, values, repeat(field))), dtype=float, count=2 * len(values))
-    return read[::2].astype(np.int8)[codes], read[1::2][codes]
+    kinds, numbers = zip(*map(read_cell, values, repeat(field)), strict=True) if values else ((), ())
+    return np.frombuffer(bytes(kinds), dtype=np.int8)[codes], np.array(numbers, dtype=float)[codes]
 
 
 def read_column(cells: Cells, field: str, stated: str = "", answered: bool = False) -> Values:

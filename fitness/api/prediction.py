@@ -14,6 +14,7 @@ from fitness.prediction.cases import TASKS
 from fitness.prediction.forecast import forecast, items_named
 from fitness.prediction.model import METHODS, Model
 from fitness.prediction.saved import MODEL_SUFFIXES, model_bytes, open_model
+from fitness.prediction.training import train_model
 from fitness.reports.predictions import prediction_sheets
 from fitness.results import Results
 
@@ -26,8 +27,6 @@ def train(
     **options: Unpack[SheetOptions],
 ) -> Model:
     """A model for `predict`, learnt from the complete records. Its `report` says how it did on held-out students."""
-    from fitness.prediction.training import train_model  # loads scikit-learn, which predicting can do without
-
     for name, value, choices in (("task", task, TASKS), ("method", method, METHODS)):
         if value not in choices:
             raise refusal("prediction.bad_choice", name=name, value=value, choices=list(choices))

@@ -36,9 +36,7 @@ def predict(arguments: Namespace) -> None:
     rows = forecast(results, model, hidden)
     prediction.write_predictions(results, rows, model.task, bool(hidden), arguments.output, lang)
     report_reading(results, lang)
-    for message in filter(
-        None, (predictions.verdict(model), predictions.basis_counts(rows), predictions.agreement(rows))
-    ):
+    for message in predictions.summary(model, rows):
         say(message, lang)
     report_written(arguments.output, lang)
 

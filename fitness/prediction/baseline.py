@@ -24,6 +24,7 @@ from fitness.standard.grades import GROUPS
 from fitness.standard.tables import Standard
 
 _LEAST_SPREAD = 100.0  # hundredths of a point; a few like-minded students must not make a guess look certain
+_USUAL_ERRORS_IN_FULL_MARKS = 5  # an event's points lie about 20 from their median
 _CORRELATION = 0.2  # between the errors of two events
 _LOGISTIC_SCALE = np.pi / np.sqrt(3)
 
@@ -46,9 +47,11 @@ class Baseline:
         fitted = cls(int(task == "next-year"), medians, np.full((len(COHORTS), len(SLOTS)), np.nan), own_grades, 0.0)
         errors = cases.earned[:, 0] - fitted._median_points(cases.group, standard)
         for cohort, slot in np.ndindex(fitted.spreads.shape):
-            own = errors[(COHORT_OF[cases.group] == cohort) & counted()[cases.group, slot], slot]
-            if len(own) >= FEWEST:
-                fitted.spreads[cohort, slot] = _spread(own)
+            own = (COHORT_OF[cases.group] == cohort) & counted()[cases.group, slot]
+            if own.sum() >= FEWEST:
+                # One class may happen to hold nobody who scores 0, so a few made-up students join it.
+                usual = np.full(FEWEST, cases.earned[own, 0, slot].max() // _USUAL_ERRORS_IN_FULL_MARKS)
+                fitted.spreads[cohort, slot] = _spread(np.append(errors[own, slot], usual))
         if fitted.looks_back and len(cases):
             return replace(fitted, drift=_spread(cases.total - fitted.totals(cases, standard)))
         return fitted

@@ -5,19 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from fitness.files import Progress, no_progress
 from fitness.language import refusal
 from fitness.prediction.baseline import Baseline
 from fitness.prediction.cases import Cases, answered
-from fitness.prediction.ensembles import classifier
 from fitness.prediction.evaluation import HeldOut
 from fitness.prediction.model import METHODS, Ensemble, Model
 from fitness.prediction.questions import FEATURES
 from fitness.prediction.reach import reachable
 from fitness.prediction.slots import READINGS, SLOTS, Floats, items_of
-from fitness.prediction.training import FEWEST_STUDENTS, Learnt, cross_validate, train_model, trial_cases
+from fitness.prediction.training import FEWEST_STUDENTS, Learnt, learn, part_of, train_model, trial_cases
 from fitness.records import groups_of
 from fitness.results import Results
 from fitness.standard.bands import BAND_FLOORS, BANDS
@@ -42,14 +40,10 @@ _FEWEST_WATCHED = 10
 def compare(results: Results, task: str, progress: Progress = no_progress) -> dict[str, Learnt]:
     """Every method, trained and judged on the same folds."""
     learnable(results, task)
-    learnt = {}
-    for place, method in enumerate(METHODS):
-
-        def overall(done: int, total: int, place: int = place) -> None:
-            progress(place * total + done, len(METHODS) * total)
-
-        learnt[method] = train_model(results, task, method, overall)
-    return learnt
+    return {
+        method: train_model(results, task, method, part_of(progress, place, len(METHODS)))
+        for place, method in enumerate(METHODS)
+    }
 
 
 def reliability(held_out: HeldOut, predictor: str) -> pd.DataFrame:
@@ -94,12 +88,11 @@ def reliance(results: Results, model: Model) -> pd.Series:
 def sweep(results: Results, task: str, method: str, setting: str, progress: Progress = no_progress) -> pd.DataFrame:
     """The headline trial's accuracy and log loss in each fold, for each of the setting's values in SWEEPS."""
     cases, rows = learnable(results, task), []
-    for done, value in enumerate(SWEEPS[setting]):
-        progress(done, len(SWEEPS[setting]))
-        unfitted = classifier(method).set_params(**{setting: value})
-        with threadpool_limits(1, "blas"):
-            trials, _ = cross_validate(cases, task, unfitted, results.standard, lambda: None)
-        trial, held_out = next(iter(trials.items()))
+    for place, value in enumerate(SWEEPS[setting]):
+        own = part_of(progress, place, len(SWEEPS[setting]))
+        trial, held_out = next(
+            iter(learn(cases, task, method, results.standard, own, **{setting: value}).trials.items())
+        )
         each = pd.DataFrame({"accuracy": held_out.hits("model"), "log_loss": held_out.losses("model")})
         rows.append(
             each.groupby(pd.Series(held_out.fold + 1, name="fold"))

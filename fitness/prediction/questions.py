@@ -68,7 +68,7 @@ class Lesson(NamedTuple):
 def lesson(cases: Cases, task: str, estimator: Estimator, standard: Standard, size: int) -> Lesson:
     """About `size` questions with their answers, made by hiding events of complete cases."""
     rng = np.random.default_rng(0)
-    practice = cases[np.resize(rng.permutation(len(cases)), max(size // 2, min(size, len(cases))))]
+    practice = cases[np.resize(np.arange(len(cases)), max(size // 2, len(cases)))]
     practice = practice.hiding(np.ones(len(SLOTS), bool) if task == "next-year" else _gaps(practice, rng))
     outlook, everyone = Outlook(practice, estimator, standard), np.arange(len(practice))
     # The real floors teach what students do near them; a made-up one near each student's own level teaches the rest.

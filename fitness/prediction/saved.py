@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -28,8 +27,6 @@ FORMAT_VERSION = 1
 LARGEST_FILE = 50 * 2**20  # bytes, packed or unpacked; a district's model is a few MB unpacked
 
 _LARGEST_NUMBER = 1e6
-# What zipfile, numpy and json raise for bytes that are not what they should be.
-_DAMAGE = (ValueError, KeyError, TypeError, OSError, EOFError, OverflowError, MemoryError, RuntimeError, zlib.error)
 
 
 def model_bytes(model: Model) -> bytes:
@@ -77,7 +74,7 @@ def read_model(content: bytes, file: str) -> Model:
         return _model(meta, arrays)
     except UnusableInputError:
         raise
-    except (*_DAMAGE, zipfile.BadZipFile) as error:
+    except Exception as error:  # zipfile, its codecs, numpy and json raise a dozen unrelated kinds for bad bytes
         raise refusal("prediction.not_a_model", file=file) from error
 
 

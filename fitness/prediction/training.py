@@ -1,17 +1,15 @@
 """Learn from complete records, judge on students held out, and keep the ensemble only if it beats the baseline."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
-from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
 from fitness.files import Progress, no_progress
 from fitness.language import UnusableInputError
 from fitness.prediction.baseline import Baseline
 from fitness.prediction.cases import UNKNOWN, Cases, answered, shortage_of, slot_mask
-from fitness.prediction.ensembles import calibrate, classifier, fit_ensemble, prepare
 from fitness.prediction.evaluation import TRIALS, HeldOut, Report, beats_baseline, measures
 from fitness.prediction.model import Answers, Ensemble, Model, softened
 from fitness.prediction.questions import some_events
@@ -21,6 +19,7 @@ from fitness.results import Results
 from fitness.standard.bands import BANDS
 from fitness.standard.grades import GRADES
 from fitness.standard.tables import Standard
+from models.threads import run_all
 
 FEWEST_STUDENTS = 100  # for an ensemble
 
@@ -39,7 +38,9 @@ class _Sitting(NamedTuple):
 
     trial: str
     fold: int
-    cases: Cases
+    actual: Integers
+    student: Integers
+    sex: Integers
     borrowed: Flags
     baselines: dict[str, Floats]
     answers: Answers | None
@@ -50,43 +51,61 @@ def train_model(results: Results, task: str, method: str, progress: Progress = n
     if shortage := shortage_of(task, len(cases)):
         raise UnusableInputError(shortage)
     earlier, later = split_in_time(cases if task == "next-year" else cases[:0])
-    step = _stepper(progress, sum(fold_count(part) + 1 for part in (cases, earlier) if len(part)))
-    learnt = learn(cases, task, method, results.standard, step)
+    rounds = 1 + bool(len(earlier))
+    learnt = learn(cases, task, method, results.standard, part_of(progress, 0, rounds))
     if len(earlier):
-        past = learn(earlier, task, method, results.standard, step)
+        past = learn(earlier, task, method, results.standard, part_of(progress, 1, rounds))
         if forward := _forward(past, earlier, later, results.standard):
             learnt.trials["forward"] = forward
             learnt.model.report.measures.extend(measures({"forward": forward}))
     return learnt
 
 
-def learn(cases: Cases, task: str, method: str, standard: Standard, step: Callable[[], None] = lambda: None) -> Learnt:
-    """A model from complete cases. `step` is called after each fold and after the last fit."""
-    baseline, students = Baseline.fit(cases, task, standard), len(np.unique(cases.student))
-    learnable = baseline.familiar(cases)
-    unfitted = classifier(method) if len(np.unique(cases.student[learnable])) >= FEWEST_STUDENTS else None
+def part_of(progress: Progress, place: int, parts: int) -> Progress:
+    """The Progress of one of several equal parts of a job."""
+    return lambda done, total: progress(place * total + done, parts * total)
+
+
+def learn(
+    cases: Cases, task: str, method: str, standard: Standard, progress: Progress = no_progress, **settings: float
+) -> Learnt:
+    """A model from complete cases, judged by a fit without each fold. `settings` replace the method's own."""
+    baseline = Baseline.fit(cases, task, standard)
+    learnable = cases[baseline.familiar(cases)]
+    folds, fit = folds_of(learnable), None
+    if len(np.unique(learnable.student)) >= FEWEST_STUDENTS:
+        from fitness.prediction.ensembles import fit_ensemble  # loads scikit-learn, which one class can do without
+
+        fit = partial(fit_ensemble, method, settings, task=task, standard=standard)
+
+    def without(fold: int | None) -> tuple[Ensemble | None, list[_Sitting]]:
+        if fold is None:
+            return fit(cases, baseline) if fit else None, []
+        seen = learnable[folds != fold]
+        own = Baseline.fit(seen, task, standard)
+        ensemble = fit(seen, own) if fit else None
+        asked = trial_cases(learnable[folds == fold], task)
+        return None, [_sit(trial, fold, each, seen, own, ensemble, standard) for trial, each in asked.items()]
+
+    left_out = [None, *np.unique(folds).tolist()]
+    progress(0, len(left_out))
     # The matrices are small, and BLAS's waiting threads would take the cores from the trees.
     with threadpool_limits(1, "blas"):
-        trials, calibration = cross_validate(cases[learnable], task, unfitted, standard, step)
-        ensemble = None if unfitted is None else fit_ensemble(unfitted, *prepare(cases, baseline, task, standard))
-    step()
-    if ensemble is None:
-        outcome = "too_few" if learnable.any() else "nothing_to_learn"
+        fits = run_all(without, left_out, None, progress)
+        trials, calibration = _judged([each for _, sittings in fits for each in sittings if len(each.actual)])
+    if (ensemble := fits[0][0]) is None:
+        outcome = "too_few" if len(learnable) else "nothing_to_learn"
     else:
         outcome = "model_wins" if beats_baseline(trials) else "baseline_wins"
-    report = Report(outcome, len(cases), students, measures(trials))
+    report = Report(outcome, len(cases), len(np.unique(cases.student)), measures(trials))
     used = ensemble if outcome == "model_wins" else None
     return Learnt(Model(task, method, report, baseline, used, calibration), trials, ensemble)
-
-
-def fold_count(cases: Cases) -> int:
-    return 3 if len(cases) >= _MANY_RECORDS else 5
 
 
 def folds_of(cases: Cases) -> Integers:
     """Each case's fold. All of a student's years share one."""
     students, place = np.unique(cases.student, return_inverse=True)
-    return np.random.default_rng(0).permutation(len(students))[place] % fold_count(cases)
+    return np.random.default_rng(0).permutation(len(students))[place] % (3 if len(cases) >= _MANY_RECORDS else 5)
 
 
 def trial_cases(cases: Cases, task: str) -> dict[str, Cases]:
@@ -100,25 +119,11 @@ def trial_cases(cases: Cases, task: str) -> dict[str, Cases]:
     return {trial: each[each.open().any(axis=1)] for trial, each in asked.items()}
 
 
-def cross_validate(
-    cases: Cases, task: str, unfitted: Any, standard: Standard, step: Callable[[], None]
-) -> tuple[dict[str, HeldOut], Floats]:
-    """Every trial's held-out predictions, and the calibration that they give. No classifier leaves the baselines."""
-    folds, sittings = folds_of(cases), []
-    for fold in np.unique(folds).tolist():
-        seen = cases[folds != fold]
-        baseline = Baseline.fit(seen, task, standard)
-        ensemble = None
-        if unfitted is not None:
-            ensemble = fit_ensemble(clone(unfitted), *prepare(seen, baseline, task, standard))
-        for trial, asked in trial_cases(cases[folds == fold], task).items():
-            sittings.append(_sit(trial, fold, asked, seen, baseline, ensemble, standard))
-        step()
-    sittings = [each for each in sittings if len(each.cases)]
+def _judged(sittings: list[_Sitting]) -> tuple[dict[str, HeldOut], Floats]:
+    """Every trial's held-out predictions, and the calibration that they give."""
     # A fold is calibrated on the other folds' answers, so that its own bands decide nothing about it.
-    calibrations = {
-        fold: _calibration([each for each in sittings if each.fold != fold]) for fold in np.unique(folds).tolist()
-    }
+    folds = {each.fold for each in sittings}
+    calibrations = {fold: _calibration([each for each in sittings if each.fold != fold]) for fold in folds}
     by_trial = {trial: [each for each in sittings if each.trial == trial] for trial in TRIALS}
     return {trial: _pooled(own, calibrations) for trial, own in by_trial.items() if own}, _calibration(sittings)
 
@@ -134,7 +139,8 @@ def _sit(
         "commonest": np.tile(counts / counts.sum(), (len(asked), 1)),
     }
     answers = ensemble.answers(asked, standard, possible) if ensemble else None
-    return _Sitting(trial, fold, asked, baseline.borrows(asked), baselines, answers)
+    sex = asked.group // len(GRADES)
+    return _Sitting(trial, fold, asked.band, asked.student, sex, baseline.borrows(asked), baselines, answers)
 
 
 def _calibration(sittings: list[_Sitting]) -> Floats:
@@ -142,8 +148,12 @@ def _calibration(sittings: list[_Sitting]) -> Floats:
     for each in sittings:
         if each.answers:
             evidence.append(each.answers.evidence)
-            reached.append((each.cases.band[:, None] > np.arange(len(BANDS) - 1))[in_doubt(each.answers.possible)])
-    return calibrate(np.concatenate(evidence), np.concatenate(reached)) if evidence else np.zeros(3)
+            reached.append((each.actual[:, None] > np.arange(len(BANDS) - 1))[in_doubt(each.answers.possible)])
+    if not evidence:
+        return np.zeros(3)
+    from fitness.prediction.ensembles import calibrate
+
+    return calibrate(np.concatenate(evidence), np.concatenate(reached))
 
 
 def _pooled(sittings: list[_Sitting], calibrations: dict[int, Floats]) -> HeldOut:
@@ -153,10 +163,10 @@ def _pooled(sittings: list[_Sitting], calibrations: dict[int, Floats]) -> HeldOu
     ]
     borrowed = np.concatenate([each.borrowed for each in sittings])
     return HeldOut(
-        actual=np.concatenate([each.cases.band for each in sittings]),
-        student=np.concatenate([each.cases.student for each in sittings]),
-        sex=np.concatenate([each.cases.group // len(GRADES) for each in sittings]),
-        fold=np.concatenate([np.full(len(each.cases), each.fold) for each in sittings]),
+        actual=np.concatenate([each.actual for each in sittings]),
+        student=np.concatenate([each.student for each in sittings]),
+        sex=np.concatenate([each.sex for each in sittings]),
+        fold=np.concatenate([np.full(len(each.actual), each.fold) for each in sittings]),
         probabilities={
             name: softened(np.concatenate([each[name] for each in predicted]), borrowed) for name in predicted[0]
         },
@@ -174,9 +184,4 @@ def _forward(past: Learnt, earlier: Cases, later: Cases, standard: Standard) -> 
     """The last year, as a model that was trained before it would have predicted it."""
     asked = later.hiding(slot_mask(*SLOTS))
     sitting = _sit("forward", 0, asked, earlier, past.model.baseline, past.ensemble, standard)
-    return _pooled([sitting], {0: past.model.calibration}) if len(sitting.cases) else None
-
-
-def _stepper(progress: Progress, steps: int) -> Callable[[], None]:
-    done = iter(range(1, steps + 1))
-    return lambda: progress(next(done, steps), max(steps, 1))
+    return _pooled([sitting], {0: past.model.calibration}) if len(sitting.actual) else None

@@ -5,7 +5,7 @@ import pandas as pd
 
 from fitness.language import Message, label, text, word
 from fitness.prediction.evaluation import EVERYONE, Measure
-from fitness.prediction.forecast import at_risk
+from fitness.prediction.forecast import GUESSED, at_risk
 from fitness.prediction.model import Model
 from fitness.reports.spreadsheet import ONE_DECIMAL, Sheet
 from fitness.reports.tables import identity_table
@@ -70,7 +70,19 @@ def prediction_sheets(results: Results, forecast: pd.DataFrame, task: str, lang:
     ]
 
 
-def basis_counts(forecast: pd.DataFrame) -> Message:
+def summary(model: Model, forecast: pd.DataFrame) -> list[Message]:
+    """What to say of a forecast. A model that knows none of these students is not called worth using."""
+    unlike = int((forecast["basis"] == "unlike").sum())
+    messages = (
+        verdict(model) if forecast["basis"].isin(GUESSED).any() or not unlike else None,
+        _basis_counts(forecast),
+        Message("prediction.unlike", count=unlike) if unlike else None,
+        agreement(forecast),
+    )
+    return [each for each in messages if each]
+
+
+def _basis_counts(forecast: pd.DataFrame) -> Message:
     """Accounts for every row."""
     counts = forecast["basis"].value_counts(sort=False)
     parts = [

@@ -9,9 +9,7 @@ def run(*words):
     return main([str(word) for word in words])
 
 
-@pytest.mark.parametrize(
-    ("command", "output"), [("targets", "t.csv"), ("lists", "l.xlsx"), ("report", "r.docx"), ("cards", "cards")]
-)
+@pytest.mark.parametrize(("command", "output"), [("lists", "l.xlsx"), ("report", "r.docx"), ("cards", "cards")])
 def test_a_hand_out_says_which_year_it_is_for(samples, tmp_path, capsys, command, output):
     assert run(command, samples / "school.xlsx", "--only", "class=初一1班", "-o", tmp_path / output) == 0
     assert (tmp_path / output).exists()

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -50,6 +51,20 @@ def test_with_no_complete_record_the_bands_within_reach_are_listed(strangers, sa
     assert list(table["仍可能的等级"].str.startswith("不及格")) == list(table["已得分"] < 60)
 
 
+def test_a_model_of_another_stage_is_not_called_worth_using(samples, saved, capsys):
+    assert run("predict", samples / "class.xlsx", "--model", "missing.npz", "--hide", "长跑", "-o", "p.xlsx") == 0
+    said = capsys.readouterr().err
+    assert "重新训练" in said and "值得用" not in said
+
+
+def test_in_a_workbook_only_what_is_certain_reads_0_or_100_percent(samples, saved):
+    assert run("predict", samples / "school.xlsx", "--model", "missing.npz", "-o", "p.xlsx") == 0
+    columns = [each for each in openpyxl.load_workbook("p.xlsx").active.columns if each[0].value in CHANCES]
+    cells = [cell for column in columns for cell in column[1:] if cell.value is not None and 0 < cell.value < 1]
+    assert {cell.number_format for cell in cells} == {"0.00%"}
+    assert min(cell.value for cell in cells) == 0.0001
+
+
 def test_the_real_grade_8_files_get_their_bands_within_reach(real, saved):
     files = sorted(real.glob("八年级*"))
     assert run("train", *files, "--task", "missing", "-o", "m.npz") == 0
@@ -77,6 +92,7 @@ def test_a_refusal_is_one_message_and_no_file(samples, saved, tmp_path, capsys, 
     assert not list(tmp_path.glob("out.*"))
 
 
-def test_predicting_does_not_wait_for_scikit_learn(samples, saved):
-    script = "import sys, fitness; fitness.predict(sys.argv[1], 'missing.npz'); assert 'sklearn' not in sys.modules"
-    subprocess.run([sys.executable, "-c", script, samples / "school.xlsx"], check=True)
+@pytest.mark.parametrize(("call", "sheet"), [("predict", "school.xlsx"), ("train", "class.xlsx")])
+def test_only_fitting_an_ensemble_waits_for_scikit_learn(samples, saved, call, sheet):
+    script = f"import sys, fitness; fitness.{call}(sys.argv[1], 'missing.npz'); assert 'sklearn' not in sys.modules"
+    subprocess.run([sys.executable, "-c", script, samples / sheet], check=True)

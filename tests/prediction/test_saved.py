@@ -1,6 +1,7 @@
 import io
 import json
 import pickle
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -69,6 +70,15 @@ def test_a_flipped_byte_is_refused_or_harmless(model):
         except fitness.UnusableInputError:
             continue
         assert loaded.report == model.report
+
+
+@pytest.mark.parametrize("header", [b"{'descr': ('|u1',", b"{'descr': '|u1' 'shape'::}", b"  {}\n {}"])
+def test_an_array_with_a_garbled_header_is_refused(header):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("meta.npy", b"\x93NUMPY\x01\x00" + len(header).to_bytes(2, "little") + header)
+    with pytest.raises(fitness.UnusableInputError, match="已经损坏"):
+        read_model(buffer.getvalue(), "model.npz")
 
 
 def test_a_newer_format_is_named(model):

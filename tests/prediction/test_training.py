@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import fitness
-from fitness.prediction import training
+from fitness.prediction import ensembles, training
 from fitness.prediction.cases import answered
 from fitness.prediction.evaluation import accuracy_interval
 from fitness.prediction.forecast import AT_RISK, forecast
@@ -27,13 +27,22 @@ def test_each_method_beats_the_median_and_is_what_predicts(school, strangers, mo
 
 
 def test_no_fold_is_judged_on_a_student_that_it_learnt_from(school, monkeypatch):
-    prepare, learnt_from = training.prepare, []
-    monkeypatch.setattr(training, "prepare", lambda cases, *rest: learnt_from.append(cases) or prepare(cases, *rest))
+    lesson, learnt_from = ensembles.lesson, []
+    monkeypatch.setattr(
+        ensembles, "lesson", lambda cases, *rest: learnt_from.append(set(cases.student)) or lesson(cases, *rest)
+    )
     held_out = training.train_model(fitness.load(school), "missing", "adaboost").trials["endurance"]
-    for fold, cases in enumerate(learnt_from[:-1]):
-        judged = set(held_out.student[held_out.fold == fold])
-        assert judged and not judged & set(cases.student)
-    assert len(held_out.actual) == len(learnt_from[-1])
+    everyone, judged = set(held_out.student), [set(held_out.student[held_out.fold == fold]) for fold in range(5)]
+    assert sum(map(len, judged)) == len(everyone)
+    assert set(map(frozenset, learnt_from)) == {frozenset(everyone - each) for each in (set(), *judged)}
+
+
+def test_the_held_out_figures_come_true_for_other_students(model):
+    others = fitness.load(fictional_records(600, years=(2024, 2025, 2026), seed=8))
+    rows = forecast(others, model, {"run_800m", "run_1000m"}).dropna(subset="actual")
+    promised = model.report.find("model")
+    # The other school is a sample too, so the interval's whole width is allowed on either side.
+    assert (rows["band"] == rows["actual"]).mean() == pytest.approx(promised.accuracy, abs=promised.high - promised.low)
 
 
 def test_the_forward_trial_is_what_a_model_from_earlier_years_says(school, next_year_model):
@@ -112,7 +121,7 @@ def test_one_class_uses_the_median_and_says_so():
 
 
 def test_a_model_that_loses_to_the_baseline_is_dropped(school, monkeypatch):
-    monkeypatch.setattr(training, "calibrate", lambda *_: np.zeros(3))  # a coin toss at every floor
+    monkeypatch.setattr(ensembles, "calibrate", lambda *_: np.zeros(3))  # a coin toss at every floor
     trained = fitness.train(school, method="adaboost")
     assert (trained.report.outcome, trained.ensemble) == ("baseline_wins", None)
     assert "not worth using" in verdict(trained).text("en")
@@ -133,7 +142,7 @@ def test_few_or_identical_students_give_probabilities_or_a_reason(students):
 def test_training_reports_progress_to_the_end(school):
     steps = []
     fitness.train(school, task="next-year", method="adaboost", progress=lambda *step: steps.append(step))
-    assert steps == [(done, 12) for done in range(1, 13)]
+    assert steps == sorted(steps) and set(steps) == {(done, 12) for done in range(13)}
 
 
 def test_the_interval_is_wilsons_and_widens_for_repeated_students():

@@ -90,7 +90,10 @@ def page_toolbar(visit: Visit, page: str) -> Any:
 
 
 def choose_year(visit: Visit) -> Students:
-    """One school year, the latest at first. Years are pooled only when the teacher asks for it."""
+    """One school year, the latest at first. Years are pooled only when the teacher asks for it.
+
+    As in the hand-outs, records with no year join the others where there is only one year that they could belong to.
+    """
     scores = visit.results.scores
     known = sorted(int(year) for year in scores["year"].dropna().unique())
     years: list[Any] = [*known, *[None] * bool(scores["year"].isna().any())]
@@ -98,7 +101,8 @@ def choose_year(visit: Visit) -> Students:
     def shown(year: Any) -> str:
         return visit.text("explore.all_years") if year == _ALL_YEARS else value_name("year", year, visit.lang)
 
-    year = choose(visit, "year", years + [_ALL_YEARS] * (len(years) > 1), shown, max(known, default=None))
+    usual = _ALL_YEARS if len(years) > 1 and visit.results.everyone["year"].nunique() == 1 else max(known, default=None)
+    year = choose(visit, "year", years + [_ALL_YEARS] * (len(years) > 1), shown, usual)
     if year == _ALL_YEARS:
         return Students.filtered(
             visit, scores, year=visit.text("explore.years_pooled", years=[shown(each) for each in years])

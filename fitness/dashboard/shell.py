@@ -1,17 +1,16 @@
 """What surrounds every page: the navigation, the sidebar and the choice of workspace."""
 
-import json
 import threading
 from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module
-from pathlib import Path
 from types import ModuleType
 
 import streamlit as st
 
 from fitness.dashboard import hosting
 from fitness.dashboard.filters import choose_filters, set_filters
+from fitness.dashboard.look import apply_look
 from fitness.dashboard.notices import act, forget_notices
 from fitness.dashboard.visit import Visit
 from fitness.dashboard.widgets import empty_state, guard, heading, page_link
@@ -44,7 +43,7 @@ def show() -> None:
         _recall_switches()
         lang = state["lang"]
         st.set_page_config(text("dashboard.title", lang), "🏃", "wide", 240)
-        st.html(f"<style>{_style(lang)}</style>")
+        apply_look(lang)
         visit = _sidebar(lang)
         state["pages"] = {
             name: st.Page(partial(_page, name, visit), title=text(f"dashboard.page_{name}", lang), url_path=name)
@@ -141,11 +140,3 @@ def _keep(switch: str) -> None:
         st.query_params.pop("lang", None)
     with suppress(UnusableInputError):  # on a full disk, the switch still works for this visit
         hosting.own_workspace().store.set(switch, value)
-
-
-def _style(lang: str) -> str:
-    """Streamlit's uploader speaks only English, so the style sheet gives it our words."""
-    words = "".join(
-        f"--{name}: {json.dumps(text(f'dashboard.{name}', lang), ensure_ascii=False)};" for name in ("browse", "drop")
-    )
-    return f":root {{{words}}}" + Path(__file__).with_name("style.css").read_text(encoding="utf-8")

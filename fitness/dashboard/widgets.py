@@ -69,6 +69,18 @@ def table(visit: Visit, rows: pd.DataFrame, **options: Any) -> Any:
     return st.dataframe(rows, **{"hide_index": True, "placeholder": "", **options})
 
 
+def picking_table(visit: Visit, rows: pd.DataFrame, name: str, picked: Callable[[int], None], **options: Any) -> None:
+    """A table, less its empty columns, that calls `picked` with the place of the row that is clicked."""
+    key = f"{name} {visit.season.revision} {len(rows)}"
+
+    def clicked() -> None:
+        for row, _ in st.session_state[key].selection.cells:
+            picked(row)
+
+    shown = rows.loc[:, (rows != "").any()]
+    table(visit, shown, key=key, on_select=clicked, selection_mode="single-cell", row_height=30, **options)
+
+
 def download(visit: Visit, caption: str, file_name: str, build: Callable[[], bytes], **options: Any) -> None:
     """A button whose file is built only when it is pressed. `build` runs in another thread: it cannot call `st`."""
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fitness.standard.bands import BAND_FLOORS
-from fitness.standard.items import BODY, SCORED
+from fitness.standard.items import BODY, EVENTS, SCORED
 from fitness.summary.groups import group_keys, in_order, summed
 from fitness.summary.measures import counted_results, shown_results
 
@@ -16,7 +16,8 @@ FEWEST_PAIRS = 10  # a correlation of fewer students is mostly chance
 def item_statistics(scores: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
     """A row for each group and item: count, mean, std, min, q1, median, q3, max, mean_points and pass_rate.
 
-    Results compare only within one sex and grade; points compare across them.
+    Results compare only within one sex and grade; points compare across them. BMI has no pass rate: it never earns
+    under 60 points.
     """
     return _item_statistics(scores, by, counted_results)
 
@@ -33,7 +34,7 @@ def _item_statistics(
     for item in (*BODY, *SCORED):
         results = results_of(scores, item)
         points = scores.get(f"{item}_points", pd.Series(float("nan"), index=scores.index))[results.index]
-        passed = (points >= BAND_FLOORS["pass"]).astype(float).where(points.notna())
+        passed = (points >= BAND_FLOORS["pass"]).astype(float).where(points.notna() & (item in EVENTS))
         columns = pd.DataFrame({"result": results, "mean_points": points, "pass_rate": passed})
         grouped = columns.groupby(group_keys(scores.loc[results.index, list(by)], by), observed=True, dropna=False)
         table = grouped["result"].agg(["count", "mean", "std", "min", "median", "max"])

@@ -9,7 +9,7 @@ from typing import Any
 
 from fitness.sheets.blocks import is_numeric
 from fitness.sheets.parsed import ParsedFile
-from fitness.sheets.reading import Options, Question
+from fitness.sheets.reading import ColumnReading, Options, Question
 
 
 def layout_of(parsed: ParsedFile) -> str:
@@ -17,6 +17,12 @@ def layout_of(parsed: ParsedFile) -> str:
     bare = [each for each in parsed.columns if not each.header and len(each.samples) > 1]
     wordy = {each.letter for each in bare if not any(map(is_numeric, each.samples))}
     return f"{parsed.layout}|{','.join(sorted(wordy))}"
+
+
+def answer_key(parsed: ParsedFile, column: ColumnReading) -> str:
+    """A column's key in Options.maps. Where tables stand one above another, a letter may be several events'."""
+    shared = any(each.key == column.key and each.header != column.header for each in parsed.columns)
+    return column.header if shared and column.header and not column.event else column.key
 
 
 def worth_remembering(options: Options) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -13,6 +14,7 @@ from fitness.sheets.own_table import read_own_table
 from fitness.sheets.parse import parse_file
 from fitness.sheets.parsed import ParsedFile
 from fitness.sheets.reading import Options, Question, Source
+from fitness.standard.grades import STAGES
 from fitness.standard.tables import Rows, Standard, TableKey, national
 from fitness.workspace.corrections import SET_ASIDE, Entry, Placed, Uncorrected, in_force, without_settled
 from fitness.workspace.store import Store
@@ -79,6 +81,15 @@ def own_limits(source: Source, grades: Sequence[str]) -> dict[TableKey, Rows]:
         for key, rows in read_own_table(source, wanted).limits.items()
         if (not wanted or key[2] in wanted) and rows is not national().limits.get(key)
     }
+
+
+def is_scoring_table(source: Source) -> bool:
+    """Whether it gives limits for the grades that it names, or else for some stage's events."""
+    for grades in ([], *([each[-1]] for each in STAGES.values())):
+        with suppress(UnusableInputError):
+            if own_limits(source, grades):
+                return True
+    return False
 
 
 class Deriver:

@@ -188,17 +188,9 @@ class Workspace:
 
     # Scoring
 
-    def add_table(self, source: Source, chosen: Sequence[str], present: Sequence[str]) -> None:
-        """A school's own table. Its grades are fixed now, so that it never spreads to grades imported later.
-
-        They are those `chosen`; else those that it names; else the one grade `present`.
-        """
-        if chosen:
-            limits = own_limits(source, chosen)
-        else:
-            limits = own_limits(source, [])
-            limits = limits or (own_limits(source, present) if len(present) == 1 else {})
-        if not (scored := {grade for _, _, grade in limits}):
+    def add_table(self, source: Source, grades: Sequence[str]) -> None:
+        """A school's own table. Its grades are fixed now, so that it never spreads to grades imported later."""
+        if not (scored := {grade for _, _, grade in own_limits(source, grades)}):
             raise refusal("workspace.table_needs_grades", file=source.name)
         with self.store.change():
             for name, taken in self.season().own_tables.items():

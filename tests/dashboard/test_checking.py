@@ -42,3 +42,20 @@ def test_a_correction_that_a_new_version_contradicts_waits_for_the_teacher(empty
     assert "表里现在写的是 215" in empty.go("check").text()
     assert "总分 79.4（及格） → 总分 78.8（及格）" in empty.click("仍用我的修改").text()
     assert "表里现在写的是" not in empty.text()
+
+
+def test_those_who_lack_a_result_or_failed_are_listed_and_a_click_opens_their_record(empty):
+    late = "\n2026004,李四,男,170,60,3800,7.5,235,15,,12\n2026005,周五,男,170,60,2000,9.9,180,0,6'00,0"
+    page = empty.upload({"高一1班.csv": (HEADER + ROWS.splitlines()[0] + late).encode("utf-8-sig")}).go("check").text()
+    assert "还有 2 名学生" in page
+    assert "不及格，可以补测" in empty.press("录入补测、免测").text()
+    page = empty.pick_row(0).fill("1000米跑（分'秒）", "4.3").text()
+    assert "已保存李四的修改：1000米跑改为 4'30。缺项 → 总分 80.2（良好）" in page
+    assert "（1 人；" in page
+
+
+def test_a_student_with_no_name_is_found_by_their_row(empty):
+    empty.upload({"高一男生.csv": "身高,体重,肺活量\n170,60,3800\n172,62,4100".encode("utf-8-sig")})
+    page = empty.go("student").fill("姓名或学号", "第3行").text()
+    assert "未填姓名（第3行）" in page
+    assert "4100 毫升" in page

@@ -1,5 +1,6 @@
 """The explore pages without a browser: what they say, and what their charts send to it."""
 
+import io
 import json
 from dataclasses import fields
 from importlib import import_module
@@ -12,6 +13,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import fitness
+from fitness.dashboard.charts.statistics import statistics_shown
 from fitness.dashboard.charts.wording import figure_text, group_names, percent
 from fitness.dashboard.choices import ROWS_A_PAGE
 from fitness.dashboard.visit import Visit
@@ -19,6 +21,7 @@ from fitness.language import text
 from fitness.records import make_records
 from fitness.sample import fictional_records
 from fitness.standard.items import EVENTS, MEASURES
+from fitness.summary.statistics import shown_statistics
 
 PAGES = ("overview", "bmi", "events", "statistics", "years")
 
@@ -110,6 +113,22 @@ def test_years_are_pooled_only_on_request_and_then_say_so(school):
     classes = pooled.titled("各班总分等级")[0]
     assert classes.spec["title"]["subtitle"] == "合并 2025、2026"
     assert {"2025 初一 1班", "2026 初一 1班", "2026 初二 1班"} <= set(classes.column("group"))
+
+
+def test_records_with_no_year_are_shown_with_the_only_year_there_is(records):
+    one_year = records[records["year"] == 2026].reset_index(drop=True)
+    page = Page("overview", load(one_year.assign(year=one_year["year"].where(one_year.index < 5))))
+    assert page.titled("总分等级")[0].spec["title"]["subtitle"] == "合并 2026、学年未注明"
+
+
+def test_statistics_sort_as_numbers_and_read_in_their_own_notation(school):
+    table = shown_statistics(school.scores.query("year == 2026"), ["grade", "sex"])
+    shown = statistics_shown(table, "zh")
+    run, bmi = (table["item"].tolist().index(item) for item in ("run_1000m", "bmi"))
+    written = pd.read_csv(io.StringIO(shown.to_string(delimiter="\t")), sep="\t", dtype=str)
+    assert shown.data["平均值"].tolist() == table["mean"].tolist()
+    assert written["平均值"][run] == figure_text("run_1000m", table["mean"][run])
+    assert written["合格率"][bmi] == "–"
 
 
 def test_the_years_page_reaches_past_the_year_filter_and_names_the_others(school):

@@ -17,8 +17,10 @@ def test_several_files_are_scored_though_one_is_bad(empty, cases):
     assert expected["姓名"][0] in page
     assert downloaded_scores(empty)["总分"].fillna(-1).tolist() == expected["总分"].fillna(-1).tolist()
 
-    empty.press("已导入的文件").click("移除这个文件").click("确定移除")
-    assert len(downloaded_scores(empty)) == len(fitness.score(good[1:]))
+    assert (
+        "已移除“初一3班.xlsx”" in empty.press("已导入的文件").pick_row(2).click("移除这个文件").click("确定移除").text()
+    )
+    assert len(downloaded_scores(empty)) == len(fitness.score(good[:2]))
 
 
 def test_a_sheet_with_no_header_is_mapped_once_and_asked_only_whose_it_is(empty):
@@ -44,8 +46,33 @@ def test_a_new_version_and_an_own_table_change_the_scores(empty):
 
     empty.press("评分表").press("改用本校的评分表")
     table = {"本校.csv": "男引体向上,分数\n30,100\n20,80\n10,60".encode("utf-8-sig")}
-    assert "“本校.csv”只用于：高一" in empty.upload(table, into=empty.page.get_by_test_id("stExpander")).text()
+    fold = empty.page.get_by_test_id("stExpander")
+    assert "B3" in empty.upload({"错.csv": table["本校.csv"].replace(b",80", b",800")}, into=fold).text()
+    assert "“本校.csv”只用于：高一" in empty.upload(table, into=fold).click("用它计分").text()
     assert downloaded_scores(empty)["引体向上评分"][0] == 60
+
+
+def test_a_scoring_table_dropped_among_the_sheets_is_offered_and_not_used_unasked(empty, samples):
+    sheet, table = samples / "class.xlsx", samples / "own_table.xlsx"
+    page = empty.upload(table, sheet).text()
+    assert "“own_table.xlsx”是一张评分表" in page
+    assert "已导入 1 个文件，共 45 行" in page
+    national, own = (fitness.score(sheet, **options)["已得分"].tolist() for options in ({}, {"table": table}))
+    assert downloaded_scores(empty)["已得分"].tolist() == national != own
+    assert downloaded_scores(empty.click("用它计分"))["已得分"].tolist() == own
+
+
+def test_either_of_two_columns_for_one_event_can_be_left_out(empty):
+    rows = "".join(f"\n学生{n},男,{3000 + n},{4000 + n}" for n in range(8))
+    empty.upload({"高一1班.csv": f"姓名,性别,肺活量,肺活量{rows}".encode("utf-8-sig")})
+    assert downloaded_scores(empty.click("不读取 C 列"))["肺活量"][0] == 4000
+
+
+def test_an_answer_about_one_table_leaves_the_same_letter_of_the_table_beneath(empty):
+    sheet = "姓名,性别,肺活量,引体向上\n赵一,男,3800,12\n\n姓名,性别,肺活量,跳\n钱二,女,2800,175"
+    empty.upload({"高一1班.csv": sheet.encode("utf-8-sig")}).press("已导入的文件")
+    scores = downloaded_scores(empty.choose("D 列 跳", "立定跳远 · 厘米").click("按这样读取"))
+    assert scores[["引体向上", "立定跳远"]].fillna(0).to_numpy().tolist() == [[12, 0], [0, 175]]
 
 
 def test_what_was_understood_of_a_file_can_be_changed(empty):

@@ -29,3 +29,12 @@ def test_filters_and_language_hold_across_every_page(sample, lang):
         assert not sample.go(page).faults(), page
     assert text("dashboard.handouts_about", lang, count=45) in sample.go("handouts").text()
     assert text("dashboard.in_sample", lang) in sample.reload().text()
+
+
+def test_streamlit_s_own_words_are_in_the_teacher_s_language(dashboard, samples):
+    page = dashboard.upload(samples / "class.xlsx").page
+    page.get_by_test_id("stDataFrame").hover()
+    page.get_by_role("button", name="Fullscreen").hover()
+    assert page.get_by_test_id("stTooltipContent").inner_text() == "全屏"
+    dashboard.server.kill()
+    assert "重新打开工作台即可" in page.get_by_test_id("stDialog").inner_text()

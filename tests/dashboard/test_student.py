@@ -39,7 +39,7 @@ def test_peers_are_of_the_same_year_and_history_is_in_order():
 
 def test_a_search_puts_the_exact_name_first_and_takes_text_literally():
     def found(typed):
-        return matching(RESULTS.everyone, typed, RESULTS.everyone).index.tolist()
+        return matching(RESULTS.everyone, typed, RESULTS.everyone.index).index.tolist()
 
     assert (found("张 三"), found("ａ0003"), found(".*")) == ([1, 0, 3], [2], [])
 

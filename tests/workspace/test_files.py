@@ -86,7 +86,7 @@ OWN_TABLE = Source("本校.csv", "男引体向上,分数\n30,100\n20,80\n10,60\n
 
 def test_a_table_that_names_no_grade_does_not_spread_to_later_grades(teacher):
     teacher.upload()
-    teacher.workspace.add_table(OWN_TABLE, [], ["s1"])
+    teacher.workspace.add_table(OWN_TABLE, ["s1"])
     teacher.upload("高二1班.csv", OTHERS)
     assert teacher.column("pull_ups_points")["赵一"] == 60
     key = "pull_ups", "M", "s2"
@@ -97,12 +97,12 @@ def test_a_table_that_names_no_grade_does_not_spread_to_later_grades(teacher):
 
 def test_a_table_needs_its_grades_said_and_shares_none(teacher):
     with pytest.raises(UnusableInputError, match="没有写年级"):
-        teacher.workspace.add_table(OWN_TABLE, [], ["s1", "s2"])
-    teacher.workspace.add_table(OWN_TABLE, ["s1", "s2"], [])
-    teacher.workspace.add_table(OWN_TABLE._replace(name="高三.csv"), [], ["s1"])
+        teacher.workspace.add_table(OWN_TABLE, [])
+    teacher.workspace.add_table(OWN_TABLE, ["s1", "s2"])
+    teacher.workspace.add_table(OWN_TABLE._replace(name="高三.csv"), [])
     assert teacher.season.own_tables == {"本校.csv": ["s1", "s2"], "高三.csv": ["s3"]}
     with pytest.raises(UnusableInputError, match="高二已经在用"):
-        teacher.workspace.add_table(OWN_TABLE, ["s2"], [])
+        teacher.workspace.add_table(OWN_TABLE, ["s2"])
 
 
 def test_each_file_is_parsed_once_whatever_follows(teacher, monkeypatch):

@@ -1,6 +1,11 @@
 """The table of statistics, for the screen and for Excel."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
 import pandas as pd
+from pandas.io.formats.style import Styler
 
 from fitness.dashboard.charts.wording import (
     NO_FIGURE,
@@ -18,23 +23,22 @@ from fitness.notation import result_text, unit_text
 _FIGURES = ("mean", "std", "min", "q1", "median", "q3", "max")
 
 
-def statistics_shown(table: pd.DataFrame, lang: str) -> pd.DataFrame:
-    """`item_statistics` by grade and sex, with every figure in its item's notation."""
-    rows = [
-        {
-            "group": group_name({"grade": row["grade"], "sex": row["sex"]}, lang),
-            "item": with_unit(row["item"], lang),
-            "count": row["count"],
-            **{
-                name: (result_text if name in ("min", "max") else figure_text)(row["item"], row[name])
-                for name in _FIGURES
-            },
-            "mean_points": figure_text("total", row["mean_points"]),
-            "pass_rate": NO_FIGURE if pd.isna(row["pass_rate"]) else percent(row["pass_rate"], 1),
-        }
-        for row in table.to_dict("records")
-    ]
-    return pd.DataFrame(rows).rename(columns=lambda name: term(name, lang))
+def statistics_shown(table: pd.DataFrame, lang: str) -> Styler:
+    """`item_statistics` by grade and sex: numbers, so that they sort as numbers, each shown in its item's notation."""
+    groups = [group_name(group, lang) for group in table[["grade", "sex"]].to_dict("records")]
+    numbers = table[["count", *_FIGURES, "mean_points", "pass_rate"]].reset_index(drop=True)
+    names = pd.DataFrame({"group": groups, "item": [with_unit(item, lang) for item in table["item"]]})
+    shown = names.join(numbers).rename(columns=lambda name: term(name, lang)).style
+
+    def write(columns: Sequence[str], notation: Callable[[float], str], rows: Any = slice(None)) -> None:
+        shown.format(notation, (rows, [term(name, lang) for name in columns]), na_rep=NO_FIGURE)
+
+    for item, rows in numbers.groupby(table["item"].to_numpy()).groups.items():
+        write(_FIGURES, partial(figure_text, item), rows)
+        write(["min", "max"], partial(result_text, item), rows)
+    write(["mean_points"], partial(figure_text, "total"))
+    write(["pass_rate"], lambda rate: percent(rate, 1))
+    return shown
 
 
 def statistics_download(table: pd.DataFrame, lang: str) -> pd.DataFrame:

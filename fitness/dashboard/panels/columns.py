@@ -16,6 +16,7 @@ from fitness.sheets.parsed import ParsedFile
 from fitness.sheets.reading import CONTEXT, ColumnReading, Options
 from fitness.sheets.values import units_for
 from fitness.sheets.vocabulary import FIELDS, RESULT_FIELDS
+from fitness.workspace.layouts import answer_key
 from fitness.workspace.season import StoredFile
 
 _ACROSS = 4
@@ -60,21 +61,21 @@ def column_form(
 ) -> None:
     parsed = visit.season.parsed[file.name]
     alike = next((group for group in sheet_groups(parsed) if sheet in group), [sheet])
-    columns = list({each.key: each for each in parsed.columns if each.sheet == sheet}.values())
+    columns = list({answer_key(parsed, each): each for each in parsed.columns if each.sheet == sheet}.items())
     form = f"columns {place} {file.name} {sheet} {visit.season.revision}"
 
     def submitted() -> None:
         maps = dict(file.options.maps)
-        for column in columns:
-            if (chosen := st.session_state[f"{form} {column.key}"]) != _meaning(column, file.options):
-                maps |= {column._replace(sheet=each).key: chosen for each in alike}
+        for key, column in columns:
+            if (chosen := st.session_state[f"{form} {key}"]) != _meaning(column, file.options.maps.get(key)):
+                maps |= {answer_key(parsed, column._replace(sheet=each)): chosen for each in alike}
         save({file.name: replace(file.options, maps=maps)})
 
     with st.form(form, border=False):
         for start in range(0, len(columns), _ACROSS):
-            for column, cell in zip(columns[start : start + _ACROSS], st.columns(_ACROSS), strict=False):
+            for (key, column), cell in zip(columns[start : start + _ACROSS], st.columns(_ACROSS), strict=False):
                 with cell.container(gap="xxsmall"):
-                    _column_box(visit, column, _meaning(column, file.options), f"{form} {column.key}")
+                    _column_box(visit, column, _meaning(column, file.options.maps.get(key)), f"{form} {key}")
         st.form_submit_button(visit.text("dashboard.save_columns"), on_click=act, args=(submitted,), type="primary")
 
 
@@ -91,6 +92,6 @@ def _column_box(visit: Visit, column: ColumnReading, meaning: str, key: str) -> 
     st.caption(plain(text("words.list_separator", visit.lang).join(samples)))
 
 
-def _meaning(column: ColumnReading, options: Options) -> str:
-    candidates = (f"{column.field}:{column.unit}", column.field, options.maps.get(column.key))
+def _meaning(column: ColumnReading, answer: str | None) -> str:
+    candidates = (f"{column.field}:{column.unit}", column.field, answer)
     return next((each for each in candidates if each in _MEANINGS), "ignore")

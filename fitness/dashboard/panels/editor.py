@@ -33,13 +33,14 @@ def save(visit: Visit, record: int, changes: Sequence[Change], sure: bool = Fals
             raise
         tell(Notice("warning", error.message, "dashboard.save_anyway", partial(save, visit, record, changes, True)))
         return
-    after = workspace.season().results
+    season = workspace.season()
+    after, stored = season.results, [each.entry.change for each in season.corrections if each.entry.step == step]
     now = record_at(after.reading, anchor)
     name = visit.results.everyone["name"].iat[record]
     saved = Message(
         "dashboard.saved",
         name=Personal(name) if name else Message("dashboard.this_student"),
-        changes=[change_text(each) for each in changes],
+        changes=[change_text(each) for each in stored],  # 4.3 was taken for 4'30, and the teacher should see it
         before=_outcome(visit.results, record),
         after=Message("dashboard.joined") if now is None else _outcome(after, now),
     )
@@ -106,6 +107,7 @@ def record_form(visit: Visit, record: int) -> None:
             for item, cell in zip(items[start : start + _ACROSS], st.columns(_ACROSS), strict=False):
                 name = visit.text("dashboard.with_unit", field=word(item), unit=unit_text(item, visit.lang))
                 cell.text_input(name, shown[item], key=f"{form} {item}", autocomplete="off")
+        st.caption(visit.text("dashboard.enter_about"))
         with st.expander(visit.text("dashboard.change_details"), type="compact"):
             for field, cell in zip(details, st.columns(len(details)), strict=True):
                 cell.text_input(label(field, visit.lang), shown[field], key=f"{form} {field}", autocomplete="off")

@@ -12,7 +12,7 @@ from fitness.dashboard.panels.columns import column_form, sheet_groups
 from fitness.dashboard.panels.questions import choice_text, context_choices, save_answers
 from fitness.dashboard.panels.uploads import single_uploader
 from fitness.dashboard.visit import Visit
-from fitness.dashboard.widgets import download, plain, table
+from fitness.dashboard.widgets import download, picking_table, plain
 from fitness.language import Message, label
 from fitness.notation import natural_order
 from fitness.sheets.parsed import ParsedFile
@@ -21,14 +21,14 @@ from fitness.standard.grades import GRADES, SEXES
 from fitness.workspace.season import StoredFile
 
 _LISTED = 3
+_FILES_IN_VIEW = 10
 
 
 def show_files(visit: Visit) -> None:
     files = visit.season.files
-    table(
-        visit, visit.cached("files", lambda: _file_table(visit)), height=min(len(files) + 1, 8) * 33 + 3, row_height=33
-    )
-    names = list(files)
+    names, rows = list(files), visit.cached("files", lambda: _file_table(visit))
+    height = "content" if len(files) <= _FILES_IN_VIEW else 350
+    picking_table(visit, rows, "files", lambda row: st.session_state.update(which_file=names[row]), height=height)
     name = st.selectbox(
         visit.text("dashboard.which_file"),
         names,
@@ -136,12 +136,12 @@ def _context_form(visit: Visit, file: StoredFile, parsed: ParsedFile) -> None:
             cell.text_input(label(field, visit.lang), given, key=f"{form} {field}", placeholder=found)
         _reading_options(visit, file, parsed, form)
         st.form_submit_button(visit.text("dashboard.save"), on_click=act, args=(submitted,))
-    for each in dict.fromkeys(
+    inferred = dict.fromkeys(
         visit.text("sheets.inferred", finding=each.finding, evidence=each.evidence)
         for each in parsed.inferences[:200]
         if each.subject in CONTEXT and each.sheet == parsed.inferences[0].sheet
-    ):
-        st.caption(plain(visit.masked(each)))
+    )
+    st.caption("  \n".join(plain(visit.masked(each)) for each in inferred))
 
 
 def _reading_options(visit: Visit, file: StoredFile, parsed: ParsedFile, form: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -10,7 +11,9 @@ from fitness.dashboard.masking import HIDDEN
 from fitness.dashboard.visit import Visit
 from fitness.dashboard.widgets import empty_state
 from fitness.notation import class_text
+from fitness.reports.season import with_row_names
 from fitness.sheets.vocabulary import fold
+from fitness.workspace.corrections import record_at
 
 _MOST_OFFERED = 200
 
@@ -26,6 +29,17 @@ def who_text(visit: Visit, row: Mapping[str, Any]) -> str:
     return " · ".join(known)
 
 
+def named(visit: Visit) -> pd.DataFrame:
+    """Everyone's scores. A student with neither name nor number goes by their row in the sheet."""
+    results, lang = visit.results, visit.lang
+    return visit.cached(("named", lang), lambda: with_row_names(results, results.everyone, lang), filtered=False)
+
+
+def choose_student(visit: Visit, record: int) -> None:
+    """For a callback: the next `find_student` gives this record."""
+    st.session_state.update(search="", student=visit.results.reading.anchor(record))
+
+
 def find_student(visit: Visit) -> int | None:
     """The chosen record. A search looks through everyone, whatever the filters."""
     search, choice = st.columns([1, 2], vertical_alignment="bottom")
@@ -38,22 +52,24 @@ def find_student(visit: Visit) -> int | None:
         persist_state="session",
         on_change=lambda: st.session_state.update(student=None),
     )
-    found = visit.cached(("search", typed), lambda: matching(visit.results.everyone, typed, visit.results.scores))
+    found = visit.cached(("search", typed), lambda: matching(named(visit), typed, visit.results.scores.index))
     if found.empty:
         empty_state(visit.text("dashboard.nobody_found" if typed else "dashboard.no_students"))
         return None
-    offered, reading = found.iloc[:_MOST_OFFERED], visit.results.reading
+    state, reading, places = st.session_state, visit.results.reading, np.arange(len(found))
+    current = record_at(reading, state["student"]) if state.get("student") else None
+    offered = found[(places < _MOST_OFFERED) | (found.index == current)]
     # A row holds its child when files come and go, as a record's number does not. The count keeps namesakes apart.
     anchors = {reading.anchor(record): record for record in offered.index}
     lines = {
         anchor: f"{place}. {who_text(visit, row)}"
         for place, (anchor, row) in enumerate(zip(anchors, offered.to_dict("records"), strict=True), 1)
     }
-    state, key = st.session_state, f"student {hash(tuple(lines.items()))}"
+    key = f"student {hash(tuple(lines.items()))}"
     state[key] = state["student"] if state.get("student") in anchors else next(iter(anchors))
     count = "dashboard.many_found" if len(found) > len(offered) else "dashboard.found"
     chosen = choice.selectbox(
-        visit.text(count, count=len(found), shown=len(offered)),
+        visit.text(count, count=len(found), shown=_MOST_OFFERED),
         list(anchors),
         format_func=lines.__getitem__,
         key=key,
@@ -64,10 +80,10 @@ def find_student(visit: Visit) -> int | None:
     return anchors[chosen]
 
 
-def matching(everyone: pd.DataFrame, typed: str, otherwise: pd.DataFrame) -> pd.DataFrame:
+def matching(everyone: pd.DataFrame, typed: str, otherwise: pd.Index) -> pd.DataFrame:
     """Exact matches first, and among equals the latest year."""
     wanted = fold(typed).replace(" ", "")
-    found = everyone if wanted else otherwise
+    found = everyone if wanted else everyone.loc[otherwise]
     found = found[["name", "student_id", "school_number", "grade", "class_name", "year"]].assign(exact=False)
     if wanted:
         texts = [found[name].str.normalize("NFKC").str.lower().str.replace(" ", "") for name in found.columns[:3]]

@@ -6,14 +6,16 @@ from datetime import date
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fitness.dashboard.notices import act
 from fitness.dashboard.panels.columns import column_form, meaning_text
 from fitness.dashboard.visit import Visit
 from fitness.dashboard.widgets import plain
-from fitness.language import label
+from fitness.language import Message, label
 from fitness.sheets.reading import Options, Question
 from fitness.standard.grades import GRADES, SEXES, STAGES
+from fitness.workspace.layouts import answer_key
 from fitness.workspace.season import StoredFile
 
 _AT_A_TIME = 3
@@ -30,8 +32,7 @@ def show_questions(visit: Visit) -> None:
     with_form = next((each for each in questions if each.option == "columns"), None)
     shown = [each for each in questions if each.option != "columns" or each is with_form][:_AT_A_TIME]
     for question in shown:
-        with st.container(border=True, gap="xsmall"):
-            st.markdown(f":orange-badge[{visit.text('dashboard.question')}] {plain(visit.masked(question.message))}")
+        with question_box(visit, question.message):
             if question.option == "columns":
                 _ask_for_columns(visit, question)
             elif question.option == "map":
@@ -40,6 +41,12 @@ def show_questions(visit: Visit) -> None:
                 _ask_for_context(visit, question, [each.file for each in questions if each.option == question.option])
     if len(questions) > len(shown):
         st.caption(visit.text("dashboard.more_questions", count=len(questions) - len(shown)))
+
+
+def question_box(visit: Visit, asked: Message) -> DeltaGenerator:
+    box = st.container(border=True, gap="xsmall")
+    box.markdown(f":orange-badge[{visit.text('dashboard.question')}] {plain(visit.masked(asked))}")
+    return box
 
 
 def context_choices(field: str) -> Sequence[str]:
@@ -69,13 +76,10 @@ def _ask_about_rival(visit: Visit, file: StoredFile) -> None:
         workspace.settle_rival(file.name, replaces=False)
         workspace.recall_answers()
 
-    with st.container(border=True, gap="xsmall"):
-        asked = visit.masked(visit.text("dashboard.rival", file=file.rival))
-        st.markdown(f":orange-badge[{visit.text('dashboard.question')}] {plain(asked)}")
-        with st.container(horizontal=True):
-            actions = {"replace": take_its_place, "both": keep_both, "drop": partial(workspace.remove, file.name)}
-            for name, action in actions.items():
-                st.button(visit.text(f"dashboard.rival_{name}"), f"{name} {file.name}", on_click=act, args=(action,))
+    actions = {"replace": take_its_place, "both": keep_both, "drop": partial(workspace.remove, file.name)}
+    with question_box(visit, Message("dashboard.rival", file=file.rival)), st.container(horizontal=True):
+        for name, action in actions.items():
+            st.button(visit.text(f"dashboard.rival_{name}"), f"{name} {file.name}", on_click=act, args=(action,))
 
 
 def _ask_for_context(visit: Visit, question: Question, asking: Sequence[str]) -> None:
@@ -112,12 +116,22 @@ def _with(options: Options, field: str, choice: str) -> Options:
 
 
 def _ask_for_meaning(visit: Visit, question: Question) -> None:
-    options = visit.season.files[question.file].options
+    options, parsed = visit.season.files[question.file].options, visit.season.parsed[question.file]
+    about = question.column, question.message.values["header"]
+    asked = next((each for each in parsed.columns if (each.key, each.header) == about), None)
+    own_key = answer_key(parsed, asked) if asked else question.column
+    answers = {meaning_text(visit.lang, each): (own_key, each) for each in (*question.choices, "ignore")}
+    if asked and question.choices == ("ignore",):  # columns that hold one event: any of them may be the wrong one
+        answers = {
+            visit.text("dashboard.ignore_column", letter=each.letter): (answer_key(parsed, each), "ignore")
+            for each in parsed.columns
+            if (each.sheet, each.field) == (asked.sheet, asked.field)
+        }
     with st.container(horizontal=True):
-        for choice in dict.fromkeys([*question.choices, "ignore"]):
-            answers = {question.file: replace(options, maps={**options.maps, question.column: choice})}
-            key = f"answer {question.file} {question.column} {choice}"
-            st.button(plain(meaning_text(visit.lang, choice)), key, on_click=act, args=(save_answers, visit, answers))
+        for words, (column, choice) in answers.items():
+            answered = {question.file: replace(options, maps={**options.maps, column: choice})}
+            key = f"answer {question.file} {question.column} {words}"
+            st.button(plain(words), key, on_click=act, args=(save_answers, visit, answered))
 
 
 def _ask_for_columns(visit: Visit, question: Question) -> None:

@@ -8,8 +8,9 @@ from fitness.dashboard import hosting
 from fitness.dashboard.notices import Notice, act, attempt, forget_notices, tell
 from fitness.dashboard.visit import Visit
 from fitness.dashboard.widgets import plain, progress_bar
-from fitness.language import Message
+from fitness.language import Message, UnusableInputError
 from fitness.sheets.reading import Source
+from fitness.workspace.season import is_scoring_table
 
 
 def sheet_uploader(visit: Visit) -> None:
@@ -21,14 +22,19 @@ def sheet_uploader(visit: Visit) -> None:
     if not uploads:
         return
     # A click during a long import starts the page again, and the import goes on where it was.
-    taken = state.setdefault("uploads_taken", {})
+    taken, workspace = state.setdefault("uploads_taken", {}), hosting.own_workspace()
     if not taken:
         forget_notices()
-    workspace = hosting.own_workspace()
+        state["files_before"] = set(workspace.season().files)
 
     def add(source: Source) -> None:
-        if remark := workspace.add(source):
-            tell(Notice("info", remark))
+        try:
+            if remark := workspace.add(source):
+                tell(Notice("info", remark))
+        except UnusableInputError:
+            if not is_scoring_table(source):
+                raise
+            offer_table(source, in_sample=False)
 
     with progress_bar(visit.text("dashboard.reading")) as progress:
         for done, upload in enumerate(uploads):
@@ -39,8 +45,20 @@ def sheet_uploader(visit: Visit) -> None:
         attempt(workspace.recall_answers)
     if any(state.pop("uploads_taken").values()):
         hosting.leave_sample()
+    season = workspace.season()
+    if new := [parsed.tally.students for name, parsed in season.parsed.items() if name not in state["files_before"]]:
+        tell(Notice("success", Message("dashboard.imported", files=len(new), rows=sum(new))))
     _empty("sheets")
     st.rerun()
+
+
+def offer_table(source: Source, in_sample: bool) -> None:
+    """A scoring table changes every score, so it is used only once the teacher has said for which grades."""
+    offered_tables(in_sample)[source.name] = source
+
+
+def offered_tables(in_sample: bool) -> dict[str, Source]:
+    return st.session_state.setdefault(f"offered tables {in_sample}", {})
 
 
 def single_uploader(caption: str, name: str, take: Callable[[Source], object]) -> None:

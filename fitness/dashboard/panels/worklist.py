@@ -12,10 +12,12 @@ from fitness.dashboard.masking import HIDDEN
 from fitness.dashboard.notices import act
 from fitness.dashboard.panels.editor import mark_change, record_form, save
 from fitness.dashboard.panels.excerpt import show_excerpt
-from fitness.dashboard.panels.finder import who_text
+from fitness.dashboard.panels.finder import named, who_text
+from fitness.dashboard.panels.waiting import waiting_students
 from fitness.dashboard.visit import Visit
-from fitness.dashboard.widgets import plain, table
+from fitness.dashboard.widgets import picking_table, plain, table
 from fitness.language import Message, label, word
+from fitness.notation import class_text
 from fitness.reports.tables import problem_table
 from fitness.sheets.parsed import place_name
 from fitness.sheets.reading import CONTEXT, Problem
@@ -39,9 +41,11 @@ def show_worklist(visit: Visit) -> None:
         with st.container(border=True):
             _problem(visit, problems[place], place, count)
         if count > 1:
-            _list(visit, rows.iloc[:count], place)
+            _list(visit, rows.iloc[:count])
     else:
         st.success(visit.text("dashboard.all_clear"))
+        if waiting := len(waiting_students(visit)):
+            st.caption(visit.text("dashboard.still_waiting", count=waiting))
     if len(problems) > count:
         with st.expander(visit.text("dashboard.notes", count=len(problems) - count)):
             table(visit, rows.iloc[count:][[label(name, visit.lang) for name in ("file", "sheet", "cell", "cause")]])
@@ -49,25 +53,23 @@ def show_worklist(visit: Visit) -> None:
 
 def _problem_rows(visit: Visit) -> pd.DataFrame:
     rows = problem_table(visit.results, visit.lang)
+    everyone = visit.results.everyone
+    grades, classes = everyone["grade"].array, everyone["class_name"].array
+    rows[label("class_name", visit.lang)] = [
+        class_text(grades[each.record], classes[each.record], visit.lang) if each.record >= 0 else ""
+        for each in visit.results.problems
+    ]
     if visit.hide_names:
         free = [each.field not in (*MEASURES, *CONTEXT) and bool(each.content) for each in visit.results.problems]
         rows.loc[free, label("content", visit.lang)] = HIDDEN
     return rows
 
 
-def _list(visit: Visit, rows: pd.DataFrame, place: int) -> None:
-    key = f"problems {visit.season.revision} {len(rows)} {place}"
-
-    def picked() -> None:
-        selection = st.session_state[key].selection
-        _go_to(next(iter([*selection.rows, *(row for row, _ in selection.cells)]), place))
-
+def _list(visit: Visit, rows: pd.DataFrame) -> None:
     st.caption(visit.text("dashboard.pick_problem"))
     who = "name" if (rows[label("name", visit.lang)] != "").any() else "student_id"
     order = ("level", who, "class_name", "content", "cause", "suggestion", "file", "cell")
-    shown = rows[[label(name, visit.lang) for name in order]]
-    shown = shown.loc[:, (shown != "").any()]
-    table(visit, shown, key=key, on_select=picked, selection_mode="single-cell", row_height=30)
+    picking_table(visit, rows[[label(name, visit.lang) for name in order]], "problems", _go_to)
 
 
 def _go_to(place: int) -> None:
@@ -76,7 +78,7 @@ def _go_to(place: int) -> None:
 
 def _problem(visit: Visit, problem: Problem, place: int, count: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        who = who_text(visit, visit.results.everyone.iloc[problem.record]) if problem.record >= 0 else problem.file
+        who = who_text(visit, named(visit).iloc[problem.record]) if problem.record >= 0 else problem.file
         badge = f":{_BADGES[problem.level]}-badge[{label(problem.level, visit.lang)}]"
         st.markdown(f"{badge} **{plain(visit.masked(who))}**", width="stretch")
         st.caption(f"{place + 1} / {count}", width="content")

@@ -6,6 +6,7 @@ from fitness.dashboard.notices import show_notices
 from fitness.dashboard.panels.editor import record_form
 from fitness.dashboard.panels.finder import find_student
 from fitness.dashboard.panels.log import show_log, show_set_aside
+from fitness.dashboard.panels.waiting import show_waiting
 from fitness.dashboard.panels.worklist import show_worklist
 from fitness.dashboard.visit import Visit
 from fitness.dashboard.widgets import heading, page_link, tabs
@@ -25,4 +26,4 @@ def _enter(visit: Visit) -> None:
     if (record := find_student(visit)) is not None:
         with st.container(border=True):
             record_form(visit, record)
-        st.caption(visit.text("dashboard.enter_about"))
+    show_waiting(visit)

@@ -9,7 +9,7 @@ from fitness.dashboard import hosting
 from fitness.dashboard.notices import act, show_notices
 from fitness.dashboard.panels.file_details import show_files
 from fitness.dashboard.panels.questions import show_questions
-from fitness.dashboard.panels.scoring_tables import show_scoring_tables
+from fitness.dashboard.panels.scoring_tables import ask_about_tables, show_scoring_tables
 from fitness.dashboard.panels.uploads import sheet_uploader
 from fitness.dashboard.visit import Visit
 from fitness.dashboard.widgets import download, empty_state, heading, page_link, plain, table, tabs
@@ -20,7 +20,7 @@ from fitness.summary.counts import left_out
 
 # A longer table stays on the server, and its rows come as the teacher scrolls.
 _SENT_WHOLE = 3000
-_ONE_DECIMAL = ("total", "bmi", "standard_score", "earned")
+_ROWS_IN_VIEW = 12
 
 
 def show(visit: Visit) -> None:
@@ -34,6 +34,7 @@ def show(visit: Visit) -> None:
         sheet_uploader(visit)
     show_notices(visit)
     with st.container():
+        ask_about_tables(visit)
         show_questions(visit)
         if recalled := [each.name for each in visit.season.files.values() if each.recalled]:
             st.caption(plain(visit.masked(visit.text("dashboard.recalled", file=recalled[-1], count=len(recalled)))))
@@ -46,6 +47,7 @@ def _welcome(visit: Visit) -> None:
     with st.container(key="welcome"):
         sheet_uploader(visit)
     show_notices(visit)
+    ask_about_tables(visit)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(visit.text("dashboard.open_sample"), on_click=act, args=(hosting.open_sample,), type="primary")
         st.caption(visit.text("dashboard.sample_about"))
@@ -88,19 +90,28 @@ def _scores(visit: Visit) -> None:
         empty_state(visit.text("dashboard.nobody_kept" if len(visit.results.everyone) else "dashboard.answer_first"))
         return
     rows = visit.cached("score_table", lambda: _without_blank_columns(visit))
-    formats = {label(name, visit.lang): st.column_config.NumberColumn(format="%.1f") for name in _ONE_DECIMAL}
+    tenths = [name for name, column in rows.items() if column.dtype == float and _in_tenths(column)]
+    formats = dict.fromkeys(tenths, st.column_config.NumberColumn(format="%.1f"))
     pinned = {label(name, visit.lang): st.column_config.Column(pinned=True) for name in ("student_id", "name")}
-    table(visit, rows, column_config=formats | pinned, lazy=len(rows) > _SENT_WHOLE, height=400, row_height=30)
+    height = "content" if len(rows) <= _ROWS_IN_VIEW else 400
+    table(visit, rows, column_config=formats | pinned, lazy=len(rows) > _SENT_WHOLE, height=height, row_height=30)
     reasons = [Message("cli.count", name=word(name), count=n) for name, n in left_out(visit.results.scores).items()]
     why = visit.text("dashboard.no_total", counts=reasons) if reasons else ""
     st.caption(plain(why + visit.text("dashboard.scored_by", table=scored_by(visit.results))))
 
 
+def _in_tenths(column: pd.Series) -> bool:
+    """A column of these lines up as 9.0 and 9.7. One that holds 7.26 is not rounded."""
+    return bool(((column.round(1) - column).abs().fillna(0) < 1e-9).all())
+
+
 def _without_blank_columns(visit: Visit) -> pd.DataFrame:
     rows = score_table(visit.results, visit.lang)
-    always = [label(name, visit.lang) for name in ("total", "band")]
+    if visit.results.scores["total"].isna().all():  # early in the season, the points so far stand in for the total
+        earned = label("earned", visit.lang)
+        rows.insert(rows.columns.get_loc(label("total", visit.lang)), earned, rows.pop(earned))
     said_once = [label("scored_by", visit.lang)]
     if visit.results.everyone["school"].nunique() == 1:
         said_once.append(label("school", visit.lang))
-    filled = [name for name, column in rows.items() if name in always or (column.notna() & (column != "")).any()]
+    filled = [name for name, column in rows.items() if (column.notna() & (column != "")).any()]
     return rows[[name for name in filled if name not in said_once]]

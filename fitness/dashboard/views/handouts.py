@@ -12,7 +12,7 @@ from fitness.dashboard.visit import Visit
 from fitness.dashboard.widgets import download, guard, heading, page_link, plain, progress_bar, table
 from fitness.files import Progress
 from fitness.language import label
-from fitness.reports.graduates import graduation_sheet, graduation_table
+from fitness.reports.graduates import graduation_table, graduation_workbook
 from fitness.reports.lists import lists_workbook
 from fitness.reports.season import Season
 from fitness.reports.spreadsheet import Sheet, xlsx_bytes
@@ -31,7 +31,7 @@ def _report(results: Results, lang: str) -> bytes:
 
 
 def _graduation(results: Results, lang: str) -> bytes:
-    return xlsx_bytes([graduation_sheet(results, graduation_table(results, lang), lang)])
+    return graduation_workbook(results, graduation_table(results, lang), lang)
 
 
 # Made in a moment, at the press of the download button.

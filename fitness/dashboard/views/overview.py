@@ -134,6 +134,8 @@ def _comparison(visit: Visit, students: Students, rated: bool) -> None:
         with left:
             show_chart(Figure(title, chart, readable(groups, lang), students.who, note), lang)
     points = statistics.item_points(scores, by)
+    if measure == "pass_rate":
+        points = points[points["item"] != "bmi"]  # it never earns under 60 points
     if not points.empty:
         chart = grids.heat_map(points, drawn, by, measure, lang)
         note = visit.text(f"explore.heat_note_{measure}") + _weakest(visit, scores)

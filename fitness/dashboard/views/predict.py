@@ -10,6 +10,7 @@ from fitness.api.prediction import train
 from fitness.dashboard.choices import page_toolbar, toolbar
 from fitness.dashboard.kept_models import Kept, choose_task, forget_model, keep_model, kept_model
 from fitness.dashboard.notices import act, show_notices
+from fitness.dashboard.panels.finder import named
 from fitness.dashboard.visit import Visit
 from fitness.dashboard.widgets import download, empty_state, plain, progress_bar, table
 from fitness.language import Message, label, word
@@ -161,7 +162,7 @@ def _list(visit: Visit, rows: pd.DataFrame, task: str, hid: bool) -> None:
 
 def _short_table(visit: Visit, rows: pd.DataFrame, task: str, hid: bool) -> pd.DataFrame:
     """The columns that a teacher reads on screen, less those with nothing in them. The download has the rest."""
-    lang, scores = visit.lang, visit.results.everyone.loc[rows.index]
+    lang, scores = visit.lang, named(visit).loc[rows.index]
     full = predictions.prediction_table(visit.results, rows, task, lang, hid).set_axis(rows.index)
 
     def column(name: str) -> pd.Series:
@@ -172,7 +173,6 @@ def _short_table(visit: Visit, rows: pd.DataFrame, task: str, hid: bool) -> pd.D
         band = band.mask(
             rows["basis"] == basis, band.map(lambda name, key=key: visit.text(f"prediction.{key}", band=name))
         )
-    nameless = (scores["name"] == "") & (scores["student_id"] == "")
     percent = (100 * rows["fail"]).round()
     own = {
         "band": band,
@@ -185,7 +185,6 @@ def _short_table(visit: Visit, rows: pd.DataFrame, task: str, hid: bool) -> pd.D
         "grounds": column("grounds"),
     }
     who = {
-        visit.text("prediction.row"): pd.Series(rows.index + 1, rows.index).where(nameless),
         **{label(name, lang): scores[name] for name in ("name", "student_id")},
         label("class_name", lang): [
             class_text(*each, lang) for each in zip(scores["grade"], scores["class_name"], strict=True)

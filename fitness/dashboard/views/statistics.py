@@ -5,7 +5,7 @@ import streamlit as st
 from fitness.dashboard.charts import grids
 from fitness.dashboard.charts.statistics import statistics_download, statistics_shown
 from fitness.dashboard.charts.theme import Figure
-from fitness.dashboard.charts.wording import readable, term
+from fitness.dashboard.charts.wording import NO_FIGURE, readable, term
 from fitness.dashboard.choices import Students, choose, choose_grade, choose_year, each_sex, page_toolbar, toolbar
 from fitness.dashboard.figures import show_chart, show_data_link
 from fitness.dashboard.visit import Visit
@@ -29,12 +29,11 @@ def show(visit: Visit) -> None:
     if item != "all_items":
         table = table[table["item"] == item]
     shown = statistics_shown(table, visit.lang)
-    aligned = {name: st.column_config.Column(alignment="right") for name in shown.columns[2:]}
-    height = int(_ROW_HEIGHT * min(len(shown), _MOST_ROWS)) + 36
+    height = int(_ROW_HEIGHT * min(len(table), _MOST_ROWS)) + 36
     with st.container(gap=None):
-        st.dataframe(shown, hide_index=True, row_height=_ROW_HEIGHT, height=height, column_config=aligned)
+        st.dataframe(shown, hide_index=True, row_height=_ROW_HEIGHT, height=height, placeholder=NO_FIGURE)
         name = f"{visit.text('explore.statistics_title')} {students.who}"
-        note = visit.text("explore.statistics_note", rows=len(shown))
+        note = visit.text("explore.statistics_note", rows=len(table))
         show_data_link(name, statistics_download(table, visit.lang), note, visit.lang)
     with toolbar(visit.text("explore.correlations_heading")):
         grade = choose_grade(visit, students)

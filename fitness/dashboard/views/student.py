@@ -10,7 +10,7 @@ from fitness.dashboard.charts.theme import ink_on
 from fitness.dashboard.notices import show_notices
 from fitness.dashboard.panels import breakdown
 from fitness.dashboard.panels.editor import record_form
-from fitness.dashboard.panels.finder import find_student, who_text
+from fitness.dashboard.panels.finder import find_student, named, who_text
 from fitness.dashboard.visit import Visit
 from fitness.dashboard.widgets import download, heading, plain, table
 from fitness.language import label, word
@@ -26,7 +26,7 @@ _NO_BAND = "#E4E8ED"
 
 
 def show(visit: Visit) -> None:
-    title, search = st.columns([1, 7], vertical_alignment="bottom")
+    title, search = st.columns([1, 7])
     with title:
         heading(visit.text("dashboard.page_student"))
     with search:
@@ -60,7 +60,7 @@ def _summary(visit: Visit, record: int) -> None:
         )
         with st.container(gap="xxsmall"):
             sex = "" if pd.isna(row["sex"]) else f" · {label(row['sex'], lang)}"
-            st.markdown(f"**{plain(who_text(visit, row) + sex)}**")
+            st.markdown(f"**{plain(who_text(visit, named(visit).iloc[record]) + sex)}**")
             st.markdown(plain(target_in_words(results, record, lang)))
             _standing(visit, record)
         name = safe_name(" ".join([*[row["name"]] * (not visit.hide_names), visit.text("dashboard.card_file")]))

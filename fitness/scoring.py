@@ -31,27 +31,25 @@ def score_records(records: pd.DataFrame, standard: Standard | None = None, missi
     groups = np.where(scorable, groups, -1)
 
     added = _score_bmi(records, groups, standard)
+    weighted = np.fmax(added["bmi_points"], 0).astype(np.int32) * standard.weight_by_group("bmi")[groups]
+    lacking = scorable & np.isnan(added["bmi_points"])
     bonus = np.zeros(len(records), dtype=np.int32)
     bonus_items = standard.bonus_items
     for item in EVENTS:
-        results = records[item].to_numpy()
-        rows = np.flatnonzero((standard.weight_by_group(item) > 0)[groups] & ~np.isnan(results))
-        group, result = groups[rows], results[rows]
+        results, weight = records[item].to_numpy(), standard.weight_by_group(item).take(groups)
+        due, recorded = weight > 0, ~np.isnan(results)
+        lacking |= due & ~recorded
+        rows = np.flatnonzero(due & recorded)
+        group, result = groups.take(rows), results.take(rows)
         points = standard.points(item, group, result)
+        weighted[rows] += points * weight.take(rows)
         added[f"{item}_points"] = _spread(points, rows, len(records))
         if item in bonus_items:
             extra = np.zeros_like(points)
-            full = points == 100
+            full = np.flatnonzero(points == 100)
             extra[full] = standard.bonus(item, group[full], result[full])
             added[f"{item}_bonus"] = _spread(extra, rows, len(records))
-            bonus[rows] += extra
-
-    weighted = np.zeros(len(records), dtype=np.int32)
-    lacking = np.zeros(len(records), dtype=bool)
-    for item in SCORED:
-        weight, found = standard.weight_by_group(item)[groups], added[f"{item}_points"]
-        weighted += np.fmax(found, 0).astype(np.int32) * weight
-        lacking |= (weight > 0) & np.isnan(found)
+            bonus[rows[full]] += extra[full]
     status[lacking] = STATUSES.index("incomplete")
 
     exact = weighted + 100 * bonus

@@ -6,7 +6,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
+from math import gcd
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,8 +22,13 @@ IN_FORCE = "national_2014"
 TableKey = tuple[str, str, str]  # item, sex, grade
 Rows = tuple[tuple[int, float], ...]  # (points, the result that earns them), best row first
 
-# Each group's limits get a stretch of the number line to themselves, so that one search serves every group.
-_STRETCH = 1 << 32
+
+class _Lookup(NamedTuple):
+    """An item's points at every step from below its easiest limit to its hardest: quicker than searching the rows."""
+
+    lowest: int  # in steps
+    step: int  # in thousandths; it divides every limit
+    points: NDArray[np.uint8]  # (groups + 1, steps). The last row, of zeros, serves group -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +38,7 @@ class Standard:
     limits: Mapping[TableKey, Rows]
     bonus_margins: Mapping[TableKey, Rows]
     bmi_limits: Mapping[tuple[str, str], tuple[float, ...]]  # the highest underweight, normal and overweight BMI
-    _ladders: dict[tuple[str, bool], tuple[NDArray[np.int64], NDArray[np.int32]]] = field(
-        default_factory=dict, init=False, repr=False
-    )
+    _lookups: dict[tuple[str, bool], _Lookup] = field(default_factory=dict, init=False, repr=False)
 
     def with_limits(self, limits: Mapping[TableKey, Rows], file: str) -> "Standard":
         """This standard with a school's own limits for some items."""
@@ -57,31 +62,33 @@ class Standard:
 
     def points(self, item: str, groups: ArrayLike, results: ArrayLike) -> NDArray[np.int32]:
         """The points of the best row that each result (no NaN) reaches. `groups` index GROUPS."""
-        return self._climb(item, False, groups, results)
+        return self._look_up(item, False, groups, results)
 
     def bonus(self, item: str, groups: ArrayLike, results: ArrayLike) -> NDArray[np.int32]:
         """Like `points`, for the bonus."""
-        return self._climb(item, True, groups, results)
+        return self._look_up(item, True, groups, results)
 
-    def _climb(self, item: str, bonus: bool, groups: ArrayLike, results: ArrayLike) -> NDArray[np.int32]:
-        if (item, bonus) not in self._ladders:
-            self._ladders[item, bonus] = self._ladder(item, bonus)
-        rungs, points = self._ladders[item, bonus]
-        measure = MEASURES[item]
-        heights = np.asarray(groups, dtype=np.int64) * _STRETCH + measure.sign * measure.thousandths(results)
-        return points[np.searchsorted(rungs, heights, side="right") - 1]
+    def _look_up(self, item: str, bonus: bool, groups: ArrayLike, results: ArrayLike) -> NDArray[np.int32]:
+        if (item, bonus) not in self._lookups:
+            self._lookups[item, bonus] = self._lookup(item, bonus)
+        lowest, step, points = self._lookups[item, bonus]
+        measure, width = MEASURES[item], points.shape[1]
+        steps = np.clip(measure.sign * measure.thousandths(results) // step - lowest, 0, width - 1)
+        return points.take(np.asarray(groups, dtype=np.int64) * width + steps).astype(np.int32)
 
-    def _ladder(self, item: str, bonus: bool) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
-        """Every group's limits in one rising array, each group starting from a rung worth nothing."""
-        rungs, points = [-2 * _STRETCH], [0]
-        for index, group in enumerate(GROUPS):
-            rows = self.bonus_limits(item, *group) if bonus else self.limits.get((item, *group), ())
-            rungs.append(index * _STRETCH - _STRETCH // 2)
-            points.append(0)
-            for earned, limit in reversed(rows):
-                rungs.append(index * _STRETCH + MEASURES[item].sign * round(limit * THOUSANDTHS))
-                points.append(earned)
-        return np.array(rungs, dtype=np.int64), np.array(points, dtype=np.int32)
+    def _lookup(self, item: str, bonus: bool) -> _Lookup:
+        rows = [
+            (index, MEASURES[item].sign * round(limit * THOUSANDTHS), earned)
+            for index, group in enumerate(GROUPS)
+            for earned, limit in (self.bonus_limits(item, *group) if bonus else self.limits.get((item, *group), ()))
+        ]
+        limits = [limit for _, limit, _ in rows] or [0]
+        step = gcd(THOUSANDTHS, *limits)
+        lowest = min(limits) // step - 1
+        points = np.zeros((len(GROUPS) + 1, max(limits) // step - lowest + 1), dtype=np.uint8)
+        for index, limit, earned in reversed(rows):
+            points[index, limit // step - lowest :] = earned
+        return _Lookup(lowest, step, points)
 
 
 @cache

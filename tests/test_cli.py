@@ -113,6 +113,7 @@ def test_explain_gives_each_inference_with_its_evidence(capsys):
         ("class.xlsx -o out.csv --problems out.csv", "不同的文件名"),
         ("class.xlsx -o out.txt", ".csv"),
         ("class.xlsx -o class.xlsx/out.csv", "无法写入"),
+        (f"class.xlsx -o {'长' * 100}.csv", "无法写入"),
         ("class.xlsx", "--output"),
         ("class.xlsx -o out.csv --grade 高九", "高九"),
         ("class.xlsx -o out.csv --year soon", "soon"),
@@ -165,6 +166,14 @@ def test_a_disk_that_fills_while_a_large_workbook_is_built():
 
 
 @posix_only
+def test_a_disk_that_fills_while_a_template_is_saved():
+    assert main(["lists", "class.xlsx", "--blank", "-o", "form.xlsx"]) == 0
+    process = command("fill", "form.xlsx", "class.xlsx", "-o", "out.xlsx", preexec_fn=fill_the_disk)
+    (message,) = process.communicate()[1].decode().splitlines()
+    assert (process.returncode, files_here(), message[:4]) == (2, ["class.xlsx", "form.xlsx"], "磁盘已满")
+
+
+@posix_only
 def test_ctrl_c():
     os.mkfifo("slow.csv")
     process = command("score", "slow.csv", "-o", "out.csv")
@@ -181,6 +190,8 @@ def test_chinese_paths_with_spaces_under_a_locale_that_is_not_utf8():
     process = command("score", "体测 成绩", "--sex", "女", "-o", "结果 一.csv", env=locale)
     assert "已写入 结果 一.csv" in process.communicate()[1].decode()
     assert pd.read_csv("结果 一.csv")[["性别", "年级", "班级"]].to_numpy().tolist() == [["女", "初二", "3班"]]
+    assert command("cards", "体测 成绩", "--sex", "女", "-o", "成绩 卡", env=locale).wait() == 0
+    assert [path.parent.name for path in Path("成绩 卡").rglob("*甲*.pdf")] == ["初二3班"]
 
 
 def test_scoring_loads_none_of_the_heavy_libraries():

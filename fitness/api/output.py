@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from fitness.api.loading import FilePath
+from fitness.files import write_refusal
 from fitness.language import refusal
 from fitness.reports.spreadsheet import Sheet, csv_bytes, xlsx_bytes
 
@@ -15,8 +16,11 @@ def output_path(output: FilePath, suffixes: Sequence[str], inputs: Iterable[File
     path = Path(output)
     if path.suffix.lower() not in suffixes:
         raise refusal("files.bad_suffix", file=str(path), choices=list(suffixes))
-    if path.exists() and any(Path(each).exists() and path.samefile(each) for each in inputs):
-        raise refusal("files.is_input", file=str(path))
+    try:
+        if path.exists() and any(Path(each).exists() and path.samefile(each) for each in inputs):
+            raise refusal("files.is_input", file=str(path))
+    except OSError as error:
+        raise write_refusal(error, path) from error
     return path
 
 

@@ -34,7 +34,9 @@ def run() -> None:
     use_unicode()
     # Reading makes millions of objects and no cycles; looking for some, and freeing them at exit, only costs time.
     gc.set_threshold(2_000_000)
-    status = main(sys.argv[1:])
+    if status := main(sys.argv[1:]):
+        sys.unraisablehook = lambda _: None  # a library's half-written draft complains as it is cleared away
+        sys.exit(status)
     sys.stdout.flush()
     sys.stderr.flush()
-    os._exit(status)
+    os._exit(0)

@@ -44,9 +44,10 @@ class Block:
 
     @cached_property
     def own_columns(self) -> range:
-        """From its first column to its last of names or results; notes and statistics may lie further right."""
+        """From its first header to its last of names or results; notes and statistics may lie further right."""
         own = [each.column for each in self.headings if each.meaning.field in (*NAMING, *RESULT_FIELDS, "result")]
-        return range(self.columns.start, max(own, default=self.columns[-1]) + 1)
+        first = next((each.column for each in self.headings if each.text), self.columns.start)
+        return range(first, max(own, default=self.columns[-1]) + 1)
 
     @cached_property
     def has_names(self) -> bool:

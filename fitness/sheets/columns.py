@@ -23,7 +23,7 @@ from fitness.sheets.vocabulary import (
     squeeze,
     takes_minutes,
 )
-from fitness.standard.items import EVENT_SETS
+from fitness.standard.items import BODY, EVENT_SETS
 
 NATIONAL_ORDER = (
     *("grade", "class_code", "class_name", "national_id", "ethnicity", "name", "sex", "birth_date", "other"),
@@ -118,6 +118,8 @@ def _settle(heading: Heading, cells: Cells, named: set[str]) -> Meaning:
             name = "height_weight" if paired else "ignore"
         case "maybe_strength":
             name = "strength" if not named & {"strength", *EVENT_SETS["strength"]} and _holds_counts(cells) else ""
+        case "maybe_name":
+            name = "" if "name" in named else "name"
         case "serial":
             name = "ignore" if named & {*NUMBER_FIELDS} or _counts_rows(cells) else "student_id"
         case "class_code":
@@ -146,7 +148,7 @@ def _holds_results(cells: Cells) -> bool:
 
 
 def _with_neighbours(headings: list[Heading], body: Cells) -> list[Heading]:
-    """Columns that take their event from the one on their left: its make-up results, or a run's seconds."""
+    """Columns that take their event from the one on their left: its make-up results, a run's seconds, a weight."""
     events = {each.meaning.field for each in headings} & {*RESULT_FIELDS}
     repeats = [each for each in headings if each.meaning.field == "result" and "make_up" in each.meaning.qualifiers]
     settled, event = list(headings), Meaning()
@@ -158,6 +160,9 @@ def _with_neighbours(headings: list[Heading], body: Cells) -> list[Heading]:
         elif (not heading.text or found[:2] == ("", "s")) and not found.field and _is_split_time(left, heading, body):
             settled[place - 1] = left._replace(meaning=left.meaning._replace(unit="min"))
             settled[place] = heading._replace(meaning=left.meaning._replace(unit="s"))
+        elif not heading.text and _is_split_body(left, heading, body):
+            settled[place - 1] = left._replace(meaning=Meaning("height", understood=True))
+            settled[place] = Heading(heading.column, left.text, Meaning("weight", understood=True))
         event = found if found.field in RESULT_FIELDS else event
     return settled
 
@@ -168,6 +173,17 @@ def _is_split_time(minutes: Heading, seconds: Heading, body: Cells) -> bool:
     whole, rest = (read_alone(body[:, each.column], "strength")[1] for each in (minutes, seconds))
     whole, rest = whole[~np.isnan(whole)], rest[~np.isnan(rest)]
     return bool(len(whole) and len(rest) and np.isin(whole, range(16)).mean() >= 0.9 and (rest < 60).mean() >= 0.9)
+
+
+def _is_split_body(first: Heading, second: Heading, body: Cells) -> bool:
+    """身高体重 merged over a column of each."""
+    if first.meaning.field != "ignore" or not {"身高", "体重"} <= set(re.findall("身高|体重", squeeze(first.text))):
+        return False
+    heights, weights = (
+        read_alone(body[:, each.column], item)[1] for each, item in zip((first, second), BODY, strict=True)
+    )
+    both = (heights > 0) & (weights > 0)
+    return bool(both.any() and ((heights[both] > 100) | (heights[both] < 3)).mean() >= 0.9)
 
 
 def _holds_counts(cells: Cells) -> bool:

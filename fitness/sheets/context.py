@@ -20,9 +20,9 @@ _STAGE_WORDS = {
 }
 _COUNT = r"(?:十[一二]?|[一二三四五六七八九]|(?<!\d)(?:1[012]|[1-9]))"
 _GRADE = re.compile(
-    rf"(?P<stage>小学|初中|高中|大学|本科|primary|junior|senior|university|(?<![身提最])[初高大])"
+    rf"(?P<stage>小学|初中|高中|大学|本科|primary|junior|senior|university|(?<![身提最])高|(?<![期最])初|(?<![最师人北交])大)"
     rf"(?P<in_stage>[一二三四五六]|[1-6](?![\d班]))"
-    rf"(?![中小附级部]|学(?![年生])|0|千|分钟|班(?<=[学中]..))(?:年级)?"
+    rf"(?![中小附级部次亚]|学(?![年生])|0|千|分钟|班(?<=[学中]..))(?:年级)?"
     rf"|(?P<count>{_COUNT})年(?:级|(?=\(?[\d一二三四五六七八九十]+\)?班))"
     rf"|(?:grade|年级:)(?P<after>{_COUNT})(?!\d|年)"
     rf"|(?P<before_class>[一二三四五六七八九])(?=\(\d+\)|\d+班)"
@@ -36,6 +36,8 @@ _CLASS = re.compile(
 )
 # 高一(3) and 高一3, as sheets are named.
 _BARE_CLASS = re.compile(r"(?:[初高大][一二三四]|年级|^[一二三四五六七八九])(?:\((\d\d?)\)|[-_]?(\d\d?)(?=$|[男女]))")
+# 702 and 2401, as a sheet's or a file's whole name. 111 is what people call a file in a hurry.
+_CLASS_CODE = re.compile(r"(?!111)(?:[1-9]|2[1-9])(?:0[1-9]|1\d)")
 _LETTERED_CLASS = re.compile(r"(?<![a-z])([甲乙丙丁戊a-h])\)?班(?!级)")
 # At a university, the major tells one 1班 from another.
 _MAJOR_CLASS = re.compile(r"(?:大[一二三四]|\d级)([\u4e00-\u9fff]{2,8}\(?\d{1,4}\)?班)")
@@ -205,6 +207,8 @@ def context_in(text: str, stage: str | None) -> dict[str, Any]:
 
 
 def _class_in(tight: str, stage: str | None) -> str:
+    if _CLASS_CODE.fullmatch(tight):
+        return tight
     rest = _GRADE.sub(" ", tight)
     if re.search(r"\d[-~、,至到和]\d+\)?班", rest):
         return ""

@@ -13,12 +13,12 @@ from fitness.sheets.cells import Kind
 from fitness.sheets.columns import HEIGHT_WEIGHT, belonging
 from fitness.sheets.grid import Cells, cell_text, each_distinct
 from fitness.sheets.parsed import ParsedFile, ResultColumn, Rows, column_question
-from fitness.sheets.reading import column_letter
+from fitness.sheets.reading import column_letter, column_number
 from fitness.sheets.table import Table
 from fitness.sheets.titles import says_jin
 from fitness.sheets.values import read_column, units_for
 from fitness.sheets.vocabulary import RESULT_FIELDS, Meaning, event_in, meaning, takes_minutes
-from fitness.standard.items import BODY, MEASURES
+from fitness.standard.items import BODY, EVENT_SETS, MEASURES
 
 
 class _Part(NamedTuple):
@@ -34,19 +34,40 @@ class _Part(NamedTuple):
 def read_measurements(table: Table, rows: Rows, lookup: Lookup, parsed: ParsedFile) -> None:
     """Add the table's results to `parsed`, and the marks found among them to `rows`."""
     columns = [_read_part(part, table, rows, parsed) for part in _parts(table, lookup, parsed)]
+    parsed.results += _without_placeholders(columns, table, parsed)
+    _ask_about_twins(columns, table, parsed)
 
-    # An absentee's row is often all zeros. A zero height or time gives it away, and then no zero on it is a result.
-    placeholder, tested = np.zeros((2, len(table.rows)), dtype=bool)
+
+def _without_placeholders(columns: list[ResultColumn], table: Table, parsed: ParsedFile) -> Iterator[ResultColumn]:
+    """Leave out the zeros that stand for "not tested" even where 0 could be a result.
+
+    A zero height or time gives such a row away: an absentee's, or a make-up row with 0 for all that was not retaken.
+    """
+    placeholder, skips_events, tested = np.zeros((3, len(table.rows)), dtype=bool)
     for column in columns:
         places, zero = column.rows - table.first, column.numbers == 0
         tested[places[~zero]] = True
-        if column.field != "strength" and not getattr(MEASURES.get(column.field), "zero_is_result", False):
+        if not _may_be_zero(column.field):
             placeholder[places[zero]] = True
+            skips_events[places[zero]] |= column.field not in EVENT_SETS["long_run"]  # one is the other sex's
     absent = placeholder & ~tested
     for column in columns:
-        kept = ~absent[column.rows - table.first]
-        parsed.results.append(column if kept.all() else column.where(kept))
-    _ask_about_twins(columns, table, parsed)
+        places = column.rows - table.first
+        dropped = absent[places]
+        if _may_be_zero(column.field) and column.make_up.any():
+            zero = (column.numbers == 0) & column.make_up & ~dropped
+            # A make-up column beside the first results is often 0 for everyone who did not come again.
+            filled = len(table.columns(column.field)) > 1 and zero.sum() > max(1, len(table.rows) / 2)
+            if (unsure := zero & (skips_events[places] | filled)).any():
+                cause = Message("sheets.make_up_zeros", column=column.about.letter, count=int(unsure.sum()))
+                cell = table.cell(places[unsure][0], column_number(column.about.letter))
+                parsed.note(table.grid.sheet, cause, cell, "check")
+            dropped |= unsure
+        yield column.where(~dropped) if dropped.any() else column
+
+
+def _may_be_zero(field: str) -> bool:
+    return field == "strength" or (field in MEASURES and MEASURES[field].zero_is_result)
 
 
 def _parts(table: Table, lookup: Lookup, parsed: ParsedFile) -> Iterator[_Part]:

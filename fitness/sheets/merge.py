@@ -64,7 +64,9 @@ def merge_files(files: Sequence[ParsedFile], corrections: Sequence[Correction] =
             flags["make_up"][record_of[row]] |= correction.make_up
     groups = group_codes(details["sex"], details["grade"])
     entries = entries_by_item(pile.results, record_of, groups)
-    resolver = Resolver(entries, pile.results, sheets, groups, details["grade"], flags, corrected)
+    resolver = Resolver(
+        entries, pile.results, sheets, groups, details["grade"], details["class_name"], flags, corrected
+    )
     resolver.resolve()
 
     first_rows = _first_rows(record_of, np.ones(len(record_of), dtype=bool), count)

@@ -14,7 +14,7 @@ from fitness.sheets.grid import Cells, Grid, cell_text, load_grids
 from fitness.sheets.headless import blank_headings, find_headless
 from fitness.sheets.measurements import read_measurements
 from fitness.sheets.parsed import ParsedFile, Rows, joined, place_name
-from fitness.sheets.reading import Cell, ColumnReading, Options, Question, Source, Tally, column_letter
+from fitness.sheets.reading import CONTEXT, Cell, ColumnReading, Options, Question, Source, Tally, column_letter
 from fitness.sheets.rows import classify_rows
 from fitness.sheets.students import read_students
 from fitness.sheets.table import Table
@@ -23,6 +23,7 @@ from fitness.sheets.values import read_alone
 from fitness.sheets.vocabulary import (
     DETAIL_FIELDS,
     NUMBER_FIELDS,
+    PATTERNS,
     REMARK_FIELDS,
     RESULT_FIELDS,
     WHO_FIELDS,
@@ -100,6 +101,7 @@ class _SheetParser:
     parsed: ParsedFile
     parts: list[Rows]
     seen: list[_Seen] = field(default_factory=list)
+    running: list[Block] = field(default_factory=list)  # those that reach down to the block in hand
     noted: set[tuple[str, str]] = field(default_factory=set)
 
     def parse(self) -> None:
@@ -187,6 +189,9 @@ class _SheetParser:
         if _is_scoring_table(table):
             self._note_once("sheets.scoring_table", block, block.headings[0])
             return
+        if _is_summary(table, titles):
+            self._note_once("sheets.summary_table", block, block.headings[0])
+            return
         if not table.columns(*_RESULTS, *NUMBER_FIELDS, *REMARK_FIELDS) and not table.marks(titles) - {"make_up"}:
             # Names alone can be merged with nothing: a staff list, the eyesight test, or results under odd headers.
             self._describe_other_columns(table, block)
@@ -205,11 +210,19 @@ class _SheetParser:
         return [Caption(text, Message("sheets.by_title", row=row + 1, text=text[:40]))] if text else []
 
     def _titles_above(self, block: Block, neighbours: list[Block]) -> list[list[Caption]]:
-        above = next((seen for seen in reversed(self.seen) if seen.block.overlaps(block)), None)
+        self.running = [other for other in self.running if other.end > block.header.start]
+        finished = (seen for seen in reversed(self.seen) if seen.block not in self.running)
+        above = next((seen for seen in finished if seen.block.overlaps(block)), None)
         place = neighbours.index(block)
         beside = [other for other in neighbours if not other.aside]
         left = neighbours[place - 1].columns.stop if place and len(beside) > 1 else 0
         right = neighbours[place + 1].columns.start if place + 1 < len(neighbours) else None
+        for other in (each for each in self.running if each not in neighbours):
+            if other.own_columns.start < block.own_columns.start:
+                left = max(left, other.own_columns.stop)
+            else:
+                right = other.own_columns.start
+        self.running.append(block)
         lines: list[Caption] = []
         for row in range(
             max(above.last_row + 1 if above else 0, block.header.start - _LONGEST_TITLE), block.header.start
@@ -273,3 +286,12 @@ def _is_scoring_table(table: Table) -> bool:
         if len(steps) < 3 or not ((steps > 0).all() or (steps < 0).all()):
             return False
     return True
+
+
+def _is_summary(table: Table, titles: list[list[Caption]]) -> bool:
+    """No names, one row for each class and sex, and a title such as 汇总: these are averages."""
+    if table.columns(*WHO_FIELDS) or not table.columns("class_name", "grade"):
+        return False
+    groups = set(zip(*map(table.cells, table.columns(*CONTEXT)), strict=True))
+    says_so = any(PATTERNS["overview"].search(caption.text.lower()) for caption in table.captions(titles))
+    return says_so and len(groups) == len(table.rows)

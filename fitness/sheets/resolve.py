@@ -10,7 +10,8 @@ from fitness.language import Message, word
 from fitness.notation import result_text
 from fitness.sheets.cells import Kind, retyped
 from fitness.sheets.entries import Entries
-from fitness.sheets.grid import cell_text
+from fitness.sheets.grid import Cells, cell_text, distinct
+from fitness.sheets.identity import together
 from fitness.sheets.parsed import ResultColumn, column_question, place_name
 from fitness.sheets.reading import Cell, Problem, Question, unpack_cell
 from fitness.sheets.xlsx_survey import UNSAVED_FORMULA
@@ -25,6 +26,8 @@ _IN_PRIMARY = np.array([STAGE_OF[grade] == "primary" for grade in GRADES] + [Tru
 _ABSURD_MEDIAN_BMI, _ABSURD_BMI_OF_A_FEW = (11, 27.5), (9, 35)
 _ABSURD_MEDIAN_KG = 90
 _HALVED_MEDIAN_BMI = 12.5
+_FEWEST_IN_JIN = 6
+_JIN_LEAD = 1.45  # times everyone's median BMI
 
 
 @dataclass
@@ -36,6 +39,7 @@ class Resolver:
     sheets: list[tuple[str, str]]
     groups: NDArray[np.int64]
     grades: NDArray[np.int64]
+    classes: Cells  # each record's class name
     flags: dict[str, Mask]
     corrected: dict[str, dict[int, float]]  # item → record → the teacher's value
 
@@ -105,6 +109,25 @@ class Resolver:
                 doubt, file = Message(key, median=f"{np.median(kilograms):g}"), self._cell(found, part.start).file
                 self.questions.append(column_question(file, about, doubt, tuple(f"{about.field}:{u}" for u in units)))
                 self._withdraw("weight", part)
+        self._refuse_classes_in_jin(np.where(np.isnan(found.numbers), np.nan, bmi))
+
+    def _refuse_classes_in_jin(self, bmi: NDArray[np.float64]) -> None:
+        """One class's scales may have been in 斤, in a column whose other classes are in kilograms."""
+        found, heavy = self.entries["weight"], bmi > _ABSURD_MEDIAN_BMI[1]
+        if heavy.sum() < _FEWEST_IN_JIN:
+            return
+        known = np.flatnonzero(bmi > 0)
+        records = found.records[known]
+        squads = together(
+            self.groups[records], distinct(self.classes[records])[0], found.columns[known].astype(np.int64)
+        )
+        far_out = heavy[known] & (bmi[known] > _JIN_LEAD * np.median(bmi[known]))
+        sizes = np.bincount(squads)
+        in_jin = (sizes >= _FEWEST_IN_JIN) & (np.bincount(squads, far_out) > 0.7 * sizes)
+        for index in known[in_jin[squads]].tolist():
+            if not self.columns[found.columns[index]].answered:
+                self._report("not_scored", Message("sheets.class_in_jin"), "weight", index, found.numbers[index] / 2)
+                self._withdraw("weight", index)
 
     def _refuse_swapped(self, heights: NDArray[np.float64], weights: NDArray[np.float64]) -> None:
         weights_as_cm = np.where(weights < 3, weights * 100, weights)

@@ -10,7 +10,7 @@ from fitness.sheets.blocks import Heading, is_numeric
 from fitness.sheets.context import context_in, read_sex, says_only_context
 from fitness.sheets.grid import Cells, cell_text, each_distinct
 from fitness.sheets.titles import marks_by_title, title_text
-from fitness.sheets.vocabulary import NUMBER_FIELDS, PATTERNS, REMARK_FIELDS, RESULT_FIELDS, event_in, squeeze
+from fitness.sheets.vocabulary import NUMBER_FIELDS, PATTERNS, REMARK_FIELDS, RESULT_FIELDS, event_in, fold, squeeze
 
 Mask = NDArray[np.bool_]
 _RESULTS = (*RESULT_FIELDS, "result")
@@ -65,7 +65,8 @@ def classify_rows(body: Cells, headings: list[Heading]) -> RowKinds:
     for place in np.flatnonzero(_anywhere(cells, labels, _is_summary)).tolist():
         skipped[place] |= not ((in_class[place] or sexed[place] or numbered[place]) and personal(place))
     skipped |= _anywhere(cells, columns("remark"), _is_example) & (rest < 3)
-    skipped |= _anywhere(cells, labels, _is_caption) & ~sexed & ~numbered
+    for place in np.flatnonzero(_anywhere(cells, labels, _is_caption) & ~sexed & ~numbered).tolist():
+        skipped[place] |= not (names and _is_called_max(body[: rest[place] + 1], names[0], results))
 
     for place in np.flatnonzero((~measured | skipped) & ~sexed & ~numbered).tolist():
         line = cells[place, headings[0].column : headings[-1].column + 1]
@@ -80,14 +81,13 @@ def classify_rows(body: Cells, headings: list[Heading]) -> RowKinds:
     skipped |= titles[rest]
     # An instruction under the header may show an example, and even a sex, but it is mostly words.
     for place in np.flatnonzero((rest < 3) & ~numbered).tolist():
-        wordy = [
-            bool(PATTERNS["prose"].search(squeeze(text))) for text in map(cell_text, cells[place, results]) if text
-        ]
+        wordy = [_is_instruction(cell) for cell in cells[place, results] if cell != ""]
         skipped[place] |= sum(wordy) > max(1, len(wordy) / 2)
 
     filled_in = _anywhere(cells, [*results, *columns(*REMARK_FIELDS)], cell_text)
-    long_number = _anywhere(cells, numbers, lambda cell: len(cell_text(cell)) > _LONGEST_ROLL_NUMBER)
+    long_number = _anywhere(cells, numbers, _is_long_number)
     present = named | long_number | measured | (filled_in & sexed) | (numbered & _anywhere(cells, results, _is_mark))
+    present |= filled_in & _anywhere(cells, columns("event"), cell_text)
     if not names:
         present |= numbered | filled_in | (sexed & (not numbers))
     students[rest] = present & ~skipped
@@ -109,8 +109,26 @@ def _is_number(cell: Any) -> bool:
     return isinstance(cell, float)
 
 
+def _is_long_number(cell: Any) -> bool:
+    text = cell_text(cell)
+    return len(text) > _LONGEST_ROLL_NUMBER and any(map(str.isdigit, text))
+
+
 def _is_mark(cell: Any) -> bool:
     return cell_text(cell) not in ("", "0")
+
+
+def _is_instruction(cell: Any) -> bool:
+    return isinstance(cell, str) and bool(
+        PATTERNS["prose"].search(squeeze(cell)) or PATTERNS["guidance"].search(fold(cell))
+    )
+
+
+def _is_called_max(rows: Cells, name: int, results: list[int]) -> bool:
+    """Whether the last row is a child called Max or Min: its results are not the extremes of those above."""
+    extreme = {"max": max, "min": min}.get(squeeze(cell_text(rows[-1, name])))
+    figures = [[cell for cell in rows[:, column] if isinstance(cell, float) and cell] for column in results]
+    return extreme is not None and any(own[-1] != extreme(own[:-1], default=None) for own in figures if own)
 
 
 def _matching(pattern: str) -> Callable[[Any], bool]:

@@ -54,16 +54,27 @@ class _StudentReader:
         for stretch, titles in self.table.stretches:
             self._fill(stretch, self.table.context(titles, self.stage) | self._sex_in_header())
             for mark in self.table.marks(titles):
-                self.rows[mark][stretch] = True
-                self.rows["make_up_sheet"][stretch] |= mark == "make_up"
-                finding, evidence = Message("sheets.found_mark", mark=word(mark)), Message("sheets.by_caption")
-                self.parsed.infer(self.table.grid.sheet, "remark", finding, evidence, notable=True)
+                self._mark(mark, stretch)
         self._link_or_flag_the_nameless()
         return self.rows
 
+    def _mark(self, mark: str, stretch: slice) -> None:
+        sheet = self.table.grid.sheet
+        if mark != "make_up" and self.table.is_mostly_tested(stretch):
+            cell = self.table.cell(stretch.start, self.table.headings[0].column)
+            self.parsed.note(sheet, Message("sheets.mark_unused", mark=word(mark)), cell, "check")
+            return
+        self.rows[mark][stretch] = True
+        self.rows["make_up_sheet"][stretch] |= mark == "make_up"
+        finding = Message("sheets.found_mark", mark=word(mark))
+        self.parsed.infer(sheet, "remark", finding, Message("sheets.by_caption"), notable=True)
+
     def _sex_in_header(self) -> dict[str, Said]:
-        """男生姓名 beside 女生姓名."""
-        sexes = {sex for each in self.table.columns(*WHO_FIELDS) for sex in each.meaning.qualifiers if sex in SEXES}
+        """男生姓名 beside 女生姓名, or 女生 in the header's corner."""
+        corner = [each for each in self.table.headings[:1] if not each.meaning.field]
+        sexes = {*SEXES} & {
+            sex for each in (*corner, *self.table.columns(*WHO_FIELDS)) for sex in each.meaning.qualifiers
+        }
         return {"sex": Said(sexes.pop(), Message("sheets.by_header"))} if len(sexes) == 1 else {}
 
     def _cells(self, heading: Heading) -> Cells:
@@ -214,7 +225,7 @@ class _StudentReader:
                     self.entry_years[stretch][self.entry_years[stretch] == 0] = value.entry_year
                     self._grades_from_entry(stretch)
                     continue
-                self._give(field, stretch, Said(value.grade if field == "grade" else value, said.evidence), notable)
+                self._give(field, stretch, said._replace(value=value.grade) if field == "grade" else said, notable)
             if len(sources) == 2 and field in ("sex", "grade", "year"):
                 self._mention_unused_default(field, *(said for said, _ in sources))
 
@@ -231,6 +242,9 @@ class _StudentReader:
             finding = Message("sheets.found", field=word(field), value=word(said.value) if names else said.value)
             notable &= field in ("sex", "grade", "year")
             self.parsed.infer(self.table.grid.sheet, field, finding, said.evidence, notable)
+            if said.overruled:
+                cause = Message("sheets.other_grade", finding=finding, evidence=said.evidence, other=said.overruled)
+                self.parsed.note(self.table.grid.sheet, cause, level="check")
 
     def _mention_unused_default(self, field: str, said: Said, default: Said) -> None:
         found, given = (each.value.grade if field == "grade" else each.value for each in (said, default))

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fitness.sheets.blocks import Heading
+from fitness.sheets.blocks import Heading, is_numeric
 from fitness.sheets.context import stage_in
 from fitness.sheets.grid import Cells, Grid, cell_text
 from fitness.sheets.reading import CONTEXT, ROW_STEP, SHEET_STEP, Cell, ColumnReading, column_letter
-from fitness.sheets.titles import Caption, Said, marks_by_title, name_captions, said_by
+from fitness.sheets.titles import Caption, Said, marks_by_title, more_trusted, name_captions, said_by
 from fitness.sheets.vocabulary import RESULT_FIELDS
+from fitness.standard.items import EVENT_SETS, EVENTS
 
 
 @dataclass
@@ -67,4 +68,13 @@ class Table:
                 wider = CONTEXT[: min(map(CONTEXT.index, said))]
                 kept = {*wider, "school", "year"}
                 from_titles = {name: value for name, value in from_titles.items() if name in kept} | said
-        return said_by(name_captions(self.file, self.grid.sheet), stage) | from_titles
+        from_names = said_by(name_captions(self.file, self.grid.sheet), stage)
+        return from_titles | {
+            name: more_trusted(name, from_titles.get(name), said) for name, said in from_names.items()
+        }
+
+    def is_mostly_tested(self, stretch: slice) -> bool:
+        """Whether these students have results in most events, as no list of the exempt has."""
+        events = [each.column for each in self.columns(*EVENTS, *EVENT_SETS)]
+        cells = self.grid.cells[self.rows[stretch]][:, events].ravel()
+        return 2 * sum(is_numeric(cell) and cell_text(cell) != "0" for cell in cells) > len(cells)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from fitness.language import Message
 from fitness.sheets.blocks import is_numeric
-from fitness.sheets.context import context_in
+from fitness.sheets.context import context_in, says_only_context
 from fitness.sheets.grid import Cells, cell_text
 from fitness.sheets.vocabulary import PATTERNS, event_in, fold, squeeze
 
@@ -20,6 +20,7 @@ class Caption(NamedTuple):
 class Said(NamedTuple):
     value: Any
     evidence: Message
+    overruled: Message | None = None  # a less trusted caption that names another grade
 
 
 def title_text(cells: Cells) -> str:
@@ -46,7 +47,16 @@ def without_instructions(lines: list[Caption]) -> list[Caption]:
 
 def marks_by_title(text: str) -> set[str]:
     """The marks that a title such as 补测成绩 or 免测名单 gives to all its students."""
-    return {mark for mark in ("make_up", "exempt", "deferred") if PATTERNS[mark].search(squeeze(text))}
+    tight = squeeze(text)
+    marks = {"make_up"} if PATTERNS["make_up"].search(tight) else set()
+    named = [(mark, found) for mark in ("exempt", "deferred") for found in PATTERNS[mark].finditer(tight)]
+    if len(named) == 1:
+        mark, found = named[0]
+        before, after = tight[: found.start()], tight[found.end() :]
+        stands_alone = not after.strip("):") and says_only_context(before)
+        if stands_alone or (PATTERNS["list"].fullmatch(after) and not before.endswith(tuple("含及和需待非除不"))):
+            marks.add(mark)
+    return marks
 
 
 def says_jin(captions: list[Caption]) -> bool:
@@ -67,7 +77,12 @@ def said_by(captions: list[Caption], stage: str | None) -> dict[str, Said]:
     said: dict[str, Said] = {}
     for caption in captions:
         for name, value in context_in(caption.text, stage).items():
-            # 2024级 in a title does not outrank 高二 in the sheet's name: it needs more to give a grade.
-            if name not in said or (name == "grade" and value.grade and not said[name].value.grade):
-                said[name] = Said(value, caption.evidence)
+            said[name] = more_trusted(name, said.get(name), Said(value, caption.evidence))
     return said
+
+
+def more_trusted(field: str, first: Said | None, second: Said) -> Said:
+    if first and field == "grade" and second.value.grade not in ("", first.value.grade):
+        # 2024级 in a title does not outrank 高二 in the sheet's name: it needs more to give a grade.
+        return first._replace(overruled=second.evidence) if first.value.grade else second
+    return first or second

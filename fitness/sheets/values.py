@@ -78,8 +78,10 @@ def read_column(cells: Cells, field: str, stated: str = "", answered: bool = Fal
         settled = Settled(doubt=Message("sheets.ask_points"), choices=units_for(field)[:1])
     elif not len(found):
         settled = Settled()
+    elif item.in_minutes:
+        settled = _settle_minutes(item, found, stated, int(np.count_nonzero(numbers > 0)))
     else:
-        settled = (_settle_minutes if item.in_minutes else _settle_scale)(item, found, stated)
+        settled = _settle_scale(item, found, stated)
 
     if settled.doubt:
         kinds[~np.isnan(numbers)] = Kind.UNSETTLED
@@ -141,7 +143,8 @@ def _settle_scale(item: Item, numbers: Numbers, stated: str) -> Settled:
     return by_header
 
 
-def _settle_minutes(item: Item, numbers: Numbers, stated: str) -> Settled:
+def _settle_minutes(item: Item, numbers: Numbers, stated: str, times: int) -> Settled:
+    """`times` counts the cells that show their own notation too."""
     dotted = numbers[(numbers > 0) & (numbers < _MINUTES_BELOW)]
     overrun = np.count_nonzero((dotted % 1).round(4) >= 0.6)
     if overrun >= 2 and overrun > 0.1 * len(dotted):
@@ -159,6 +162,8 @@ def _settle_minutes(item: Item, numbers: Numbers, stated: str) -> Settled:
             settled = Settled("mmss", Message("sheets.by_endings_under_60", count=len(large)))
         elif late + np.count_nonzero((numbers >= 60) & (numbers < 100)) >= max(2, 0.15 * len(large)):
             settled = Settled("s", Message("sheets.by_endings_over_60"))
+        elif len(large) == 1 and times >= _ENOUGH_TO_JUDGE:
+            settled = Settled("min.sec")  # a slip again
         else:
             return Settled(doubt=Message("sheets.ask_mmss", example=f"{large[0]:g}"), choices=("mmss", "s"))
     odd = round((1 - _share_in_range(item, _as_seconds(numbers, settled.unit)[0])) * len(numbers))

@@ -56,7 +56,7 @@ _SEPARATORS = "/\\、,:;+|.·~#"
 # Any other distance, or a count over another time than a minute.
 _OTHER_EVENT = re.compile(r"\d{2,}(米|m)|\d+(\.\d)?(公里|km)|[1-9]\d*(秒|s|分钟|min)")
 # Words that name a column when alone, and only decorate a field beside them.
-_WEAK = {"event", "result", "unit", "other", "maybe_strength"}
+_WEAK = {"event", "result", "unit", "other", "maybe_strength", "maybe_name"}
 
 
 class Meaning(NamedTuple):
@@ -93,7 +93,9 @@ def meaning(header: str) -> Meaning:
         return Meaning()
     unit = "min.sec" if {"min", "s"} <= set(units) else units[-1] if units else ""
     if unit == "min" and field in RESULT_FIELDS and not takes_minutes(field):
-        unit, qualifiers = "", qualifiers | {"points"}  # 分 is a point as well as a minute
+        unit = ""
+        if re.search("分(?!钟)", fold(header)):  # 分 is a point as well as a minute
+            qualifiers |= {"points"}
     return Meaning(field, unit, frozenset(qualifiers), True)
 
 

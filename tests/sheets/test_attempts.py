@@ -63,3 +63,16 @@ def test_minutes_and_seconds_in_two_cells_are_one_time(header, read):
 
 def test_points_beside_a_run_are_not_its_seconds(read):
     assert read([["姓名", "1000米", ""], ["甲", 4, 74], ["乙", 5, 50]], "run_1000m", sex="男") == [240, 300]
+
+
+def test_zeros_for_what_was_not_retaken_erase_nothing(book, read, problems):
+    header = ["学号", "性别", "肺活量", "1000米", "800米", "引体向上"]
+    first = book([header, [1, "男", 4000, 5.5, 0, 8], [2, "男", 4000, 5.5, 0, 1]])
+    again = book([header, [1, "男", 0, 4.13, 0, 0], [2, "男", "", 4.2, 0, 0]], "高一补测.xlsx")
+    assert read((first, again), "vital_capacity", "run_1000m", "pull_ups") == [(4000, 253, 8), (4000, 260, 0)]
+    assert problems((first, again), "check") == [("F2", "make_up_zeros", "")]
+
+
+def test_a_make_up_column_filled_with_zeros_erases_nothing(read):
+    rows = [["姓名", "性别", "引体向上", "引体向上补测"], ["甲", "男", 8, 0], ["乙", "男", 9, 0], ["丙", "男", 2, 7]]
+    assert read(rows, "pull_ups") == [8, 9, 7]

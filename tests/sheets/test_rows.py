@@ -52,3 +52,31 @@ def test_a_band_before_the_results_is_no_line_of_counts(names, read):
         ["优秀", *["乙"] * len(names), 171, 61],
     ]
     assert read(rows, "height", sex="男") == [170, 171]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        ["必填", "男/女", "单位cm，保留1位", "14-200", "5-20秒"],
+        ["", "", "80-250", "14~200", "5-20"],
+        ["", "", "15%", "", "20%"],
+    ],
+)
+def test_ranges_and_weights_under_the_header_are_no_student(row, read):
+    assert read([HEADER, row, A], "name") == ["甲"]
+
+
+def test_other_peoples_averages_are_no_students(read):
+    summary = [["班级", *HEADER[1:]], ["1班", *A[1:]], ["1班", *B[1:]]]
+    assert read({"成绩": [HEADER, A, ["全国平均", "", 167, 56, 8.2]], "汇总": summary}, "name") == ["甲"]
+    assert read({"汇总": [*summary, ["1班", "女", 150, 45, 9]]}, "height") == [170, 160, 150]
+
+
+def test_a_child_may_be_called_max(read):
+    rows = [["Name", "Height", "50m"], ["Tom", 172, 7.5], ["Max", 168, 7.9], ["Min", 168, 7.5]]
+    assert read(rows, "name", sex="男") == ["Tom", "Max"]
+
+
+def test_a_real_zero_on_a_row_of_its_own_is_kept(read):
+    rows = [["姓名", "性别", "项目", "成绩"], ["甲", "男", "身高", 168], ["", "", "引体向上", 0]]
+    assert read(rows, "height", "pull_ups") == [(168, 0)]

@@ -80,6 +80,7 @@ def test_a_school_named_for_its_street_is_no_university(school, read):
     [
         ("高一(1)", "高一(2)"),
         ("高一1", "高一2"),
+        ("101", "102"),
         ("七(1)", "七(2)"),
         ("高一甲班", "高一乙班"),
         ("大一会计1班", "大一金融1班"),
@@ -92,7 +93,7 @@ def test_children_who_share_a_roll_number_are_kept_apart_by_their_sheets_names(n
     sheets = {
         name: [["学号", "性别", event], [1, "男", 150]] for name, event in zip(names, ("身高", "跳远"), strict=True)
     }
-    assert read(sheets, "height", "standing_jump", name="a.xlsx") == [(150, None), (None, 150)]
+    assert read(sheets, "height", "standing_jump", name="a.xlsx", grade="高一") == [(150, None), (None, 150)]
 
 
 @pytest.mark.parametrize("names", [("高一室内1班", "高一室外1班"), ("秋季高中体测", "男生高一中长跑")])
@@ -141,3 +142,57 @@ def test_a_list_of_exempt_students_marks_them(sheet, status, read):
 def test_a_name_that_mentions_exemptions_marks_no_one_who_has_results(read):
     assert read(NUMBERED, "status", name="高一成绩及免测名单.xlsx") == ["incomplete"] * 2
     assert read([*NUMBERED, ["免测名单"], [3, "丙", "男"]], "status") == ["incomplete", "incomplete", "exempt"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "应测45人 实测45人 免测0人",
+        "高一1班（免测2人）",
+        "孙浩、周涛免测",
+        "红色为免测",
+        "体测成绩（含免测、缓测）",
+        "免测、缓测名单",
+    ],
+)
+def test_a_count_or_note_that_mentions_a_mark_gives_it_to_nobody(line, read):
+    assert read([[line], ["姓名", "性别", "身高"], ["甲", "男", 170]], "status") == ["incomplete"]
+
+
+@pytest.mark.parametrize("between", [[["孙浩 免测"], [], ["高一2班"]], [["免测名单："], ["高一2班"]]])
+def test_one_classs_footer_does_not_mark_the_next(between, read):
+    assert read([*NUMBERED[:2], *between, NUMBERED[0], NUMBERED[2]], "status") == ["incomplete"] * 2
+
+
+def test_a_list_of_the_exempt_ends_where_results_begin(read, problems):
+    rows = [["免测名单"], ["学号", "姓名", "性别", "身高"], [3, "丙", "男", 170], [], *NUMBERED]
+    assert read(rows, "status") == ["exempt", "incomplete", "incomplete"]
+    assert problems(rows, "check") == [("A6", "mark_unused", "")]
+
+
+@pytest.mark.parametrize("title", ["北师大二实验体测", "期初二次测试", "期初一次测试", "人大三亚学校体测"])
+def test_a_grade_inside_another_word_is_none(title, read):
+    assert read([[title], *NUMBERED], "grade") == ["s1", "s1"]
+
+
+def test_a_title_outranks_the_files_name_and_says_so(read, problems):
+    assert read([["高二"], *NUMBERED], "grade") == ["s2", "s2"]
+    assert problems([["高二"], *NUMBERED], "check") == [(None, "other_grade", "")]
+    assert problems([["高一"], *NUMBERED], "check") == []
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["男生"], [*HEADER, "", "女生"], A, [*[""] * 5, *HEADER], [*[""] * 5, *B]],
+        [[*[""] * 5, "男生"], [*[""] * 5, *HEADER], ["女生", *[""] * 4, *A], HEADER, B],
+        [["男生"], ["序号", *HEADER], [1, *A], ["女生", *HEADER], [1, *B]],
+        [["男生"], HEADER, A, ["注：以下为女生"], B],
+    ],
+)
+def test_girls_do_not_take_the_boys_title(rows, read):
+    assert read(rows, "name", "sex") == [("甲", "M"), ("乙", "F")]
+
+
+def test_a_class_in_brackets_divides_the_students(read):
+    assert read([["1班"], *NUMBERED[:2], ["(2)班"], NUMBERED[2]], "class_name") == ["1班", "2班"]

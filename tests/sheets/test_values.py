@@ -258,3 +258,15 @@ def test_a_reach_in_metres_is_asked_about(book, read):
     with pytest.raises(fitness.UnusableInputError, match="sit_and_reach:m"):
         fitness.load(book(rows), sex="男")
     assert read(rows, "sit_and_reach", sex="男", map={"B": "sit_and_reach:m"}) == [15, 8, -2, 21, 10]
+
+
+def test_one_bare_number_among_written_times_is_a_slip(problems):
+    rows = [["性别", "1000米"], ["男", 413], *[["男", "4'30"]] * 5]
+    assert problems(rows) == [("B2", "unreadable_result", "4'13")]
+
+
+def test_one_class_weighed_in_jin_is_not_scored_as_obese(read, problems):
+    weights = [(46 + place % 8) * (2 if place >= 20 else 1) for place in range(30)]
+    rows = [["性别", "班级", "身高", "体重"], *(["女", place // 10 + 1, 160, kg] for place, kg in enumerate(weights))]
+    assert read(rows, "weight") == [*weights[:20], *[None] * 10]
+    assert problems(rows)[0] == ("D22", "class_in_jin", "50.0")

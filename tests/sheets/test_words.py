@@ -289,3 +289,20 @@ def test_a_column_of_flags(read):
         *(["甲", "男", 3000, flag] for flag in ("是", "√", True, "免测", "否", 0, "")),
     ]
     assert read(rows, "status") == ["exempt"] * 4 + ["incomplete"] * 3
+
+
+@pytest.mark.parametrize(
+    ("headers", "cells", "field", "value"),
+    [
+        (["仰卧起坐(次/min)"], [40], "sit_ups", 40),
+        (["Sit-ups/min"], [40], "sit_ups", 40),
+        (["跳绳/分钟"], [130], "rope_skipping", 130),
+        (["1千米"], [4.13], "run_1000m", 253),
+        (["净身高"], [160], "height", 160),
+        (["考生姓名"], ["甲"], "name", "甲"),
+        (["学生"], ["甲"], "name", "甲"),
+        (["身高体重", ""], [160, 50], "weight", 50),
+    ],
+)
+def test_headers_as_teachers_reword_them(headers, cells, field, value, read):
+    assert read([["性别", *headers, "50米"], ["女", *cells, 8.5]], field) == [value]

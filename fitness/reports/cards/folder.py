@@ -1,6 +1,7 @@
 """Putting cards into a folder: all of them or none, and never at the cost of another file."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
@@ -21,7 +22,7 @@ def write_cards(folder: Path, paths: Sequence[str], cards: Iterable[tuple[str, b
     """
     try:
         for path in paths:
-            _check_free(folder, folder / path)
+            _check_free(folder, _place(folder, path))
         with ExitStack() as undo:
             _make_folder(folder, undo)
             with tempfile.TemporaryDirectory(dir=folder, prefix=".", suffix=".part") as draft, ExitStack() as moves:
@@ -29,7 +30,7 @@ def write_cards(folder: Path, paths: Sequence[str], cards: Iterable[tuple[str, b
                 for number, (path, pdf) in enumerate(cards):
                     Path(draft, str(number)).write_bytes(pdf)
                     Path(draft, str(number)).chmod(0o600)
-                    made.append(folder / path)
+                    made.append(_place(folder, path))
                 for number, place in enumerate(made):
                     _make_folder(place.parent, moves)
                     if place.exists():
@@ -43,9 +44,15 @@ def write_cards(folder: Path, paths: Sequence[str], cards: Iterable[tuple[str, b
 
 def earlier_cards(folder: Path, paths: Sequence[str]) -> list[Path]:
     """Cards from another run that lie among these: perhaps of a student whose name or class has been corrected."""
-    own = {folder / path for path in paths}
+    own = {_place(folder, path) for path in paths}
     beside = (each for parent in sorted({path.parent for path in own}) for each in sorted(parent.glob("*.pdf")))
     return [each for each in beside if each not in own and _is_card(each)]
+
+
+def _place(folder: Path, path: str) -> Path:
+    """Where the locale has no Chinese, file names are written in UTF-8."""
+    has_chinese = "体".encode(sys.getfilesystemencoding(), "ignore")
+    return folder / (path if has_chinese else os.fsdecode(path.encode()))
 
 
 def _is_card(path: Path) -> bool:

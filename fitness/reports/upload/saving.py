@@ -1,6 +1,7 @@
 """The template with some cells changed and the rest, styles included, as it was."""
 
 import io
+import tempfile
 import zipfile
 from collections.abc import Mapping
 from typing import Any
@@ -39,7 +40,13 @@ def saved(template: Source, changes: Changes, suffix: str, progress: Progress) -
         book = _changed_xls(old, changes) if suffix == ".xls" else _changed_xlsx(as_xlsx(old), changes)
     progress(3, 4)
     buffer = io.BytesIO()
-    book.save(buffer)
+    try:
+        book.save(buffer)
+    except Exception as error:
+        # openpyxl drafts each sheet in a temporary file, through lxml where that is installed.
+        if isinstance(error, OSError) or type(error).__name__ == "SerialisationError":
+            raise refusal("files.no_scratch_space", folder=tempfile.gettempdir()) from error
+        raise
     progress(4, 4)
     return buffer.getvalue()
 

@@ -36,10 +36,10 @@ def main() -> None:
             "peers": lambda: peers.table(folder, seed),
             "scale": lambda: peers.scale_table(folder, seed),
             "features": in_scratch,
-            "training": prediction.speed_table,
+            "training": lambda: prediction.speed_table(folder, seed),
             "ensembles": lambda: ensembles.table([size for size in sizes if size >= 2_000]),
             "first-call": ensembles.first_call,
-            "dashboard": lambda: dashboard.table(sizes),
+            "dashboard": lambda: dashboard.table(sizes, seed),
         }
         print(f"Seed {seed}")
         for name in arguments.parts or parts:

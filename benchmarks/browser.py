@@ -18,7 +18,7 @@ from streamlit.proto.ClientState_pb2 import ClientState
 
 from fitness.language import LANGUAGES, text
 
-_PATIENCE_SECONDS = 90
+_PATIENCE_SECONDS = 300  # a district's template takes minutes
 _HEADER_HEIGHT, _ROW_HEIGHT = 35, 30
 _RERUN_TAG = BackMsg(rerun_script=ClientState()).SerializeToString()[0]
 # A page looks idle between asking for a run and the server's answer, however long a busy machine makes that.
@@ -52,7 +52,7 @@ _SETTLED = """quiet => new Promise(resolve => {
         since && Date.now() - since >= quiet ? resolve(since / 1000) : setTimeout(look, 10);
     };
     look();
-    setTimeout(() => resolve(null), 90000);
+    setTimeout(() => resolve(null), 300000);
 })"""
 
 

@@ -1,12 +1,10 @@
-"""Our ensembles beside scikit-learn's of the same size, on every core: python -m benchmarks.ensembles"""
+"""Our ensembles beside scikit-learn's of the same size, on every core."""
 
-import argparse
 import os
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +16,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
 import models
+from benchmarks.measure import best_seconds
 
-ROWS = (2_000, 20_000, 200_000)
 TEST_ROWS = 20_000
-SECONDS_PER_TIMING = 2.0
 
 _FIRST_CALL = """
 import time
@@ -55,16 +52,6 @@ def contests() -> dict[str, tuple[Any, Any, int]]:
     }
 
 
-def best_seconds(work: Callable[[], object]) -> float:
-    """The best of up to five runs; slow work runs once."""
-    times: list[float] = []
-    while len(times) < 5 and sum(times) < SECONDS_PER_TIMING:
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
 def measure(estimator: Any, n_rows: int, n_classes: int) -> tuple[float, float, float]:
     """Seconds to fit, seconds to predict the test rows, and the accuracy on them."""
     X, y = make_classification(n_rows + TEST_ROWS, 10, n_informative=7, n_classes=n_classes, random_state=0)
@@ -73,27 +60,21 @@ def measure(estimator: Any, n_rows: int, n_classes: int) -> tuple[float, float, 
     return fit, best_seconds(lambda: model.predict_proba(X[n_rows:])), model.score(X[n_rows:], y[n_rows:])
 
 
-def table(rows: Sequence[int] = ROWS, methods: Sequence[str] | None = None) -> pd.DataFrame:
-    """A line for each method and size. A ratio above 1 means that ours is faster."""
+def table(rows: Sequence[int]) -> pd.DataFrame:
+    """A line for each method and size. Of each pair of figures, ours is the first."""
     lines = []
     for n_rows in rows:
         for method, (ours, theirs, n_classes) in contests().items():
-            if methods and method not in methods:
-                continue
             fit, predict, accuracy = measure(ours, n_rows, n_classes)
             their_fit, their_predict, their_accuracy = measure(theirs, n_rows, n_classes)
             lines.append(
                 {
-                    "method": method,
-                    "rows": n_rows,
-                    "fit s": round(fit, 3),
-                    "sklearn fit s": round(their_fit, 3),
-                    "fit ratio": round(their_fit / fit, 1),
-                    "predict s": round(predict, 3),
-                    "sklearn predict s": round(their_predict, 3),
-                    "predict ratio": round(their_predict / predict, 1),
-                    "accuracy": round(accuracy, 3),
-                    "sklearn accuracy": round(their_accuracy, 3),
+                    "Method": method,
+                    "Rows": f"{n_rows:,}",
+                    "Fit, s": f"{fit:.3f} / {their_fit:.3f}",
+                    "Faster": f"{their_fit / fit:.1f}×",
+                    "Predict, s": f"{predict:.3f} / {their_predict:.3f}",
+                    "Accuracy": f"{accuracy:.3f} / {their_accuracy:.3f}",
                 }
             )
     return pd.DataFrame(lines)
@@ -111,17 +92,3 @@ def first_call() -> pd.DataFrame:
             )
             lines.append({"cache": state, "first call s": round(float(seconds), 2)})
     return pd.DataFrame(lines)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="+", default=ROWS)
-    parser.add_argument("--methods", nargs="+", choices=list(contests()))
-    arguments = parser.parse_args()
-    print(first_call().to_string(index=False), end="\n\n", flush=True)
-    print(f"Predictions are for {TEST_ROWS:,} rows.")
-    print(table(arguments.rows, arguments.methods).to_string(index=False))
-
-
-if __name__ == "__main__":
-    main()

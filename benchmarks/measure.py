@@ -1,4 +1,4 @@
-"""Whole-process time and peak memory.
+"""Timing a call, and a whole process with its peak memory.
 
 A child's peak memory starts from its parent's, so each command runs under this file, which imports almost nothing.
 """
@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from typing import NamedTuple
 
 
@@ -18,6 +19,16 @@ class Run(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
+
+
+def best_seconds(work: Callable[[], object]) -> float:
+    """The quickest of up to seven calls; slow work runs once."""
+    times: list[float] = []
+    while len(times) < 7 and sum(times) < 3:
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return min(times)
 
 
 def python(*arguments: object, repeats: int = 1) -> Run:

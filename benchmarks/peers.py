@@ -1,7 +1,5 @@
 """Scoring beside the least that any program must do."""
 
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +8,7 @@ from python_calamine import CalamineWorkbook
 
 import fitness
 from benchmarks import inputs
-from benchmarks.measure import python
+from benchmarks.measure import best_seconds, python
 from fitness.reports.targets import target_table
 from fitness.scoring import score_records
 from fitness.sheets.merge import merge_files
@@ -26,15 +24,6 @@ print(time.perf_counter() - started)
 pandas.read_excel(sys.argv[1], engine="openpyxl")
 scored.to_excel(sys.argv[3], index=False, engine="openpyxl")
 """
-
-
-def _best(work: Callable[[], object], repeats: int = 7) -> float:
-    times = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    return min(times)
 
 
 def _raw_cells(sheet: Path) -> object:
@@ -60,11 +49,13 @@ def table(folder: Path, seed: int) -> pd.DataFrame:
         work = f"`fitness score`, 20,000, {kind.__name__}"
         compare(work, ours, "pandas reading and writing", bare.seconds - float(bare.output.split()[0]), "5× faster")
 
-        reading, raw = _best(partial(_records, sheet)), _best(partial(_raw_cells, sheet))
+        reading, raw = best_seconds(partial(_records, sheet)), best_seconds(partial(_raw_cells, sheet))
         compare(f"Reading 20,000, {kind.__name__}", reading, "calamine loading raw cells", raw, "2× the time")
     results = fitness.load(sheet := inputs.tidy(folder, 20_000, seed))
-    targets = _best(lambda: target_table(results, "zh"))
-    compare("Targets for 20,000", targets, "reading their sheet", _best(lambda: fitness.load(sheet)), "no slower")
+    targets = best_seconds(lambda: target_table(results, "zh"))
+    compare(
+        "Targets for 20,000", targets, "reading their sheet", best_seconds(lambda: fitness.load(sheet)), "no slower"
+    )
 
     ours = python("-m", "fitness", "score", inputs.tidy(folder, 50, seed), "-o", output, repeats=15).seconds
     compare(
@@ -76,7 +67,7 @@ def table(folder: Path, seed: int) -> pd.DataFrame:
     )
 
     records, csv = inputs.records(1_000_000, seed), inputs.tidy(folder, 1_000_000, seed, ".csv")
-    scoring, parsing = _best(lambda: score_records(records), 3), _best(lambda: pd.read_csv(csv), 3)
+    scoring, parsing = best_seconds(lambda: score_records(records)), best_seconds(lambda: pd.read_csv(csv))
     compare("Scoring a million in memory", scoring, "`pandas.read_csv`", parsing, "no slower")
     return pd.DataFrame(rows, columns=["Work", "Ours", "Beside", "Theirs", "Ratio", "Target"])
 

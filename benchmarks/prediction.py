@@ -1,10 +1,6 @@
-"""Prediction beside its baselines and scikit-learn: python -m benchmarks.prediction [--real FILE] [--students N]"""
+"""Prediction beside its baselines and scikit-learn: python -m benchmarks.prediction FILE"""
 
 import argparse
-import subprocess
-import sys
-import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +10,7 @@ from sklearn.base import clone
 
 from benchmarks import inputs
 from benchmarks.ensembles import contests
+from benchmarks.measure import python
 from fitness.api.loading import load
 from fitness.prediction.cases import TASKS, Cases, answered
 from fitness.prediction.evaluation import EVERYONE, HeldOut, measures
@@ -84,50 +81,33 @@ def _raw(cases: Cases, task: str) -> Floats:
     return np.column_stack([*np.divmod(cases.group, len(GRADES)), raw, year * cases.earned[:, 1].sum(axis=1)])
 
 
-def speed_table(students: int = 20_000) -> pd.DataFrame:
-    """Whole processes, from .xlsx to a saved stack and from .xlsx to predictions in CSV."""
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        sheet, bands, out = inputs.tidy(folder, students, seed=1), folder / "bands.csv", folder / "out.csv"
-        model, pickled = folder / "model.npz", folder / "model.joblib"
-        load(sheet).scores["band"].cat.codes.rename("band").to_csv(bands)
-        _seconds(
-            "fitness", "train", inputs.tidy(folder, 300, seed=2), "--task", "missing", "-o", model
-        )  # compiles, once
-        peer = "benchmarks.prediction_peer"
-        times = {
-            "fitness": (
-                _seconds("fitness", "train", sheet, "--task", "missing", "-o", model),
-                _seconds("fitness", "predict", sheet, "--model", model, "-o", out),
-            ),
-            "pandas and scikit-learn": (
-                _seconds(peer, "train", sheet, bands, pickled),
-                theirs := _seconds(peer, "predict", sheet, pickled, out),
-            ),
-            "the same, with no held-out check": (_seconds(peer, "train", sheet, bands, pickled, "unchecked"), theirs),
-        }
-    table = pd.DataFrame(
-        [(students, name, *each) for name, each in times.items()],
-        columns=["students", "program", "train s", "predict s"],
-    )
-    table["both s"] = table["train s"] + table["predict s"]
-    table["times ours"] = table["both s"] / table["both s"][0]
-    return table.round(2)
+def speed_table(folder: Path, seed: int) -> pd.DataFrame:
+    """Whole processes on 20,000 students, from .xlsx to a saved stack and from .xlsx to predictions in CSV."""
+    sheet, bands, out = inputs.tidy(folder, 20_000, seed), folder / "bands.csv", folder / "out.csv"
+    model, pickled = folder / "model.npz", folder / "model.joblib"
+    load(sheet).scores["band"].cat.codes.rename("band").to_csv(bands)
 
+    def seconds(*command: object, repeats: int = 1) -> float:
+        return python("-m", *command, repeats=repeats).seconds
 
-def _seconds(*command: object) -> float:
-    start = time.perf_counter()
-    subprocess.run(
-        [sys.executable, "-m", *map(str, command)], check=True, capture_output=True, cwd=Path(__file__).parents[1]
-    )
-    return time.perf_counter() - start
+    peer = "benchmarks.prediction_peer"
+    times = {
+        "fitness": (
+            seconds("fitness", "train", sheet, "--task", "missing", "-o", model, repeats=2),  # the first may compile
+            seconds("fitness", "predict", sheet, "--model", model, "-o", out, repeats=2),
+        ),
+        "pandas and scikit-learn": (
+            seconds(peer, "train", sheet, bands, pickled),
+            theirs := seconds(peer, "predict", sheet, pickled, out, repeats=2),
+        ),
+        "The same, with no held-out check": (seconds(peer, "train", sheet, bands, pickled, "unchecked"), theirs),
+    }
+    table = pd.DataFrame.from_dict(times, orient="index", columns=["Train, s", "Predict, s"])
+    table["Both, times ours"] = table.sum(axis=1) / sum(times["fitness"])
+    return table.round(1).reset_index(names="Program")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--real", type=Path, help="a university's sheet of several years: measure accuracy, not speed")
-    parser.add_argument("--students", type=int, default=20_000)
-    arguments = parser.parse_args()
-    print(
-        (accuracy_table(arguments.real) if arguments.real else speed_table(arguments.students)).to_string(index=False)
-    )
+    parser = argparse.ArgumentParser(description="Every method's accuracy beside its baselines and scikit-learn's.")
+    parser.add_argument("sheet", type=Path, help="a university's results over several years")
+    print(accuracy_table(parser.parse_args().sheet).to_string(index=False))

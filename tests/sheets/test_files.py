@@ -2,6 +2,8 @@
 
 import io
 import random
+import subprocess
+import sys
 import zipfile
 
 import openpyxl
@@ -139,3 +141,15 @@ def test_a_file_past_the_size_limits_is_refused(tmp_path):
     (tmp_path / "a.xlsx").write_bytes(bomb)
     with pytest.raises(fitness.UnusableInputError, match="解压"):
         fitness.load(tmp_path / "a.xlsx")
+
+
+def test_many_files_keep_their_order_and_their_refusals(tmp_path):
+    for number in range(70):
+        (tmp_path / f"高一{number + 10}班.csv").write_text(f"性别,身高\n男,{110 + number}\n", encoding="utf-8")
+    # In a process of its own, since files are shared out only where no other thread runs.
+    command = [sys.executable, "-m", "fitness", "score", tmp_path, "-o", tmp_path.with_suffix(".csv")]
+    subprocess.run(command, check=True, capture_output=True)
+    assert list(pd.read_csv(command[-1])["身高"]) == list(range(110, 180))
+    (tmp_path / "高一50班.csv").write_bytes(b"")
+    refused = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert (refused.returncode, refused.stderr.splitlines()[-1][:16]) == (2, "“高一50班.csv”是空文件，")

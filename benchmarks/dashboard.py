@@ -96,6 +96,6 @@ def _jobs(tab: Tab, school: pd.DataFrame) -> Iterator[tuple[str, float]]:
     if len(school) <= MOST_CARDS:
         yield "download cards", saved("下载 PDF", partial(tab.click, "生成 PDF"))
     template = xlsx_bytes(
-        [Sheet("sheet", school[["学籍号", "姓名"]].assign(**dict.fromkeys(school.columns[9:], np.nan)))]
+        [Sheet("sheet", school[["学籍号", "姓名"]].assign(**dict.fromkeys(school.columns[7:-1], np.nan)))]
     )
     yield "fill a template and download", saved("下载填好的模板", partial(tab.upload, {"template.xlsx": template}))

@@ -165,7 +165,8 @@ class _Boosting:
                 break
         if useless and self.trees:
             return False
-        say, votes, growth = self._judge(tree, wrong, error, useless)
+        # A leaf that is pure in the resample alone must not be taken for certain.
+        say, votes, growth = self._judge(shares(mass) if self.model.resample else tree.value, wrong, error, useless)
         before = self.weights
         if error and not useless:
             factors = np.exp(np.minimum(growth - growth[mass > 0].max(), 0))
@@ -196,7 +197,7 @@ class _Boosting:
         tree = self.grower.grow(self.targets, rows, seed if self.shuffles else 0)
         return tree, self.grower.leaf_of_row.astype(np.intp) if len(rows) == len(weights) else tree.apply(self.data.X)
 
-    def _judge(self, tree: Tree, wrong: Array, error: float, useless: bool) -> tuple[float, Floats, Floats]:
+    def _judge(self, chances: Floats, wrong: Array, error: float, useless: bool) -> tuple[float, Floats, Floats]:
         """The tree's weight, and for each node and class its vote and the log of the factor for a row's weight."""
         rate, others = self.model.learning_rate, max(1, self.n_classes - 1)
         real = self.model.algorithm == "SAMME.R"
@@ -208,6 +209,6 @@ class _Boosting:
             say = 1.0 if real else rate * (math.log((1 - error) / error) + math.log(others))
         if not real:
             return say, say * np.where(wrong, -1 / others, 1.0), say * wrong
-        logs = np.log(np.maximum(tree.value, _EPSILON))
+        logs = np.log(np.maximum(chances, _EPSILON))
         logs -= logs.mean(axis=1, keepdims=True)
         return say, say * others * logs, -rate * logs

@@ -33,6 +33,11 @@ def checked_weights(sample_weight: Any, n_rows: int) -> Floats:
     return weights
 
 
+def as_counts(weights: Floats) -> Floats:
+    """Weights that average under 1 scaled up to it, or a penalty meant for counts of rows would outweigh them."""
+    return weights / min(1.0, weights[weights > 0].mean())
+
+
 def signed_scores(scores: Floats) -> Floats:
     """scikit-learn's shape for a decision function: with two classes, the second one's lead."""
     return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores.copy()

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from models.arrays import Array, Floats, shares, softmax
-from models.estimator import ForestClassifier, Training, signed_scores
+from models.estimator import ForestClassifier, Training, as_counts, signed_scores
 from models.parameters import draw_seeds, number, tree_rules, whole
 from models.threads import Progress, Workers
 from models.trees.bin import MAX_BINS, bin_features
@@ -69,6 +69,7 @@ class GradientBoostingClassifier(ForestClassifier):
         whole("max_bins", self.max_bins, 2, MAX_BINS)
         holdout_seed, *seeds = draw_seeds(self.random_state, 1 + whole("n_estimators", self.n_estimators, 1))
         data = self._training(X, y, sample_weight)
+        data = data._replace(weights=as_counts(data.weights))
         held_out = self._hold_out(data, holdout_seed)
         boosting = _Boosting(self, data, held_out, self._rules(*data.X.shape))
         rounds = self._boost(boosting, seeds, progress)

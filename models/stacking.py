@@ -15,10 +15,10 @@ from models.adaboost import AdaBoostClassifier
 from models.arrays import Array, Floats, shares, softmax
 from models.bagging import BaggingClassifier
 from models.decision_tree import DecisionTreeClassifier
-from models.estimator import checked_weights
+from models.estimator import as_counts, checked_weights
 from models.folds import make_folds
 from models.gradient_boosting import GradientBoostingClassifier
-from models.parameters import draw_seeds
+from models.parameters import choice, draw_seeds
 from models.predictor import side_by_side
 from models.threads import Progress, run_all
 
@@ -44,6 +44,7 @@ class StackingClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         final_estimator: Any = None,
         *,
         cv: Any = 5,
+        stack_method: str = "auto",
         passthrough: bool = False,
         n_jobs: int | None = None,
         random_state: Any = None,
@@ -51,6 +52,7 @@ class StackingClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         self.estimators = estimators
         self.final_estimator = final_estimator
         self.cv = cv
+        self.stack_method = stack_method
         self.passthrough = passthrough
         self.n_jobs = n_jobs
         self.random_state = random_state
@@ -86,6 +88,8 @@ class StackingClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         tasks = [(index, fold) for fold in [None, *folds] for index in range(len(bases))]
         self.estimators_ = run_all(fit_base, tasks, self.n_jobs, progress)[: len(bases)]
         self.named_estimators_ = Bunch(**dict(zip(names, self.estimators_, strict=True)))
+        if weights is not None and self.final_estimator is None:
+            weights = as_counts(weights)
         self.final_estimator_ = _fitted(
             final, side_by_side(list(out_of_fold), X if self.passthrough else None), y, weights
         )
@@ -148,6 +152,9 @@ class StackingClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         bases = [(name, base) for name, base in self._bases() if base != "drop"]
         if not bases or len(dict(bases)) < len(bases):
             raise ValueError("estimators needs at least one estimator, and a different name for each.")
+        strict = choice("stack_method", self.stack_method, ("auto", "predict_proba")) == "predict_proba"
+        if strict and (lacking := [name for name, base in bases if not hasattr(base, "predict_proba")]):
+            raise ValueError(f"{lacking[0]} has no predict_proba. Use stack_method='auto'.")
         return bases
 
     def _final(self) -> Any:

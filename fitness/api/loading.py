@@ -154,16 +154,16 @@ def _remedy(question: Question, files: list[ParsedFile]) -> Message:
 
 def _filtered(results: Results, options: SheetOptions) -> Results:
     filters: dict[str, list[Any]] = {}
+    asked = []
     for name, wanted in (options.get("only") or {}).items():
         field = context_field(name)
         for value in map(str, wanted if isinstance(wanted, list | tuple | set) else [wanted]):
+            asked.append(f"{name}={value}")
             answer, grade = read_answer(field, value), field == "class_name" and read_class(value)[1].grade
             filters.setdefault(field, []).append(GradedClass(grade, answer) if grade else answer)
     if not filters:
         return results
     kept = replace(results, filters={**results.filters, **filters})
     if kept.scores.empty:
-        raise refusal(
-            "cli.nobody_kept", filters=[f"{name}={value}" for name, value in (options.get("only") or {}).items()]
-        )
+        raise refusal("cli.nobody_kept", filters=asked)
     return kept

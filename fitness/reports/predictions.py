@@ -7,12 +7,14 @@ from fitness.language import Message, label, text, word
 from fitness.prediction.evaluation import EVERYONE, Measure
 from fitness.prediction.forecast import GUESSED, at_risk
 from fitness.prediction.model import Model
+from fitness.reports.season import with_row_names
 from fitness.reports.spreadsheet import ONE_DECIMAL, Sheet
 from fitness.reports.tables import identity_table
 from fitness.results import Results
 from fitness.standard.bands import BANDS
 
 _CHANCE = "0.00%"  # every decimal that a probability has, so that only what is certain reads 0% or 100%
+_OVERCONFIDENCE = 0.05
 
 
 def heading(name: str, lang: str) -> str:
@@ -51,9 +53,11 @@ def possible_bands(forecast: pd.DataFrame, lang: str) -> pd.Categorical:
 
 
 def prediction_sheets(results: Results, forecast: pd.DataFrame, task: str, lang: str, hid: bool = False) -> list[Sheet]:
-    """Everyone in the input's order, then those at risk, if any are."""
+    """Everyone in the input's order, then those at risk, if any are, the latest year first."""
     table = prediction_table(results, forecast, task, lang, hid)
-    tables = {"sheet": table, "sheet_at_risk": table.iloc[forecast.index.get_indexer(at_risk(forecast).index)]}
+    risky = results.everyone.loc[at_risk(forecast).index].sort_values("year", ascending=False, kind="stable")
+    names = {label("name", lang): with_row_names(results, risky, lang)["name"].array}
+    tables = {"sheet": table, "sheet_at_risk": table.iloc[forecast.index.get_indexer(risky.index)].assign(**names)}
     formats = {heading(band, lang): _CHANCE for band in BANDS}
     formats |= {heading("known", lang): ONE_DECIMAL} if task == "missing" else {}
     return [
@@ -96,10 +100,16 @@ def _basis_counts(forecast: pd.DataFrame) -> Message:
 def agreement(forecast: pd.DataFrame) -> Message | None:
     """After hiding events: how often the prediction was the actual band, among those who lost an event."""
     tried = forecast[forecast["actual"].notna() & forecast["band"].notna() & (forecast["basis"] != "actual")]
-    right = int((tried["band"] == tried["actual"]).sum())
-    return (
-        Message("prediction.agreement", count=len(tried), right=right, share=right / len(tried)) if len(tried) else None
-    )
+    if tried.empty:
+        return None
+    right = tried["band"] == tried["actual"]
+    said = Message("prediction.agreement", count=len(tried), right=int(right.sum()), share=right.mean())
+    # A model that fits these students is right about as often as its own probabilities say.
+    sure = tried[list(BANDS)].max(axis=1)
+    chance_shortfall = 3 * np.sqrt((sure * (1 - sure)).sum()) + _OVERCONFIDENCE * len(tried)
+    if sure.sum() - right.sum() > chance_shortfall:
+        return Message("prediction.poor_fit", agreement=said, expected=sure.mean())
+    return said
 
 
 def predictor_name(predictor: str, task: str, method: str) -> Message:

@@ -1,7 +1,9 @@
 """The one school year that a hand-out is about, and its classes."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -89,7 +91,15 @@ def with_row_names(results: Results, scores: pd.DataFrame, lang: str) -> pd.Data
     nameless = scores.index[(scores["name"] == "") & (scores["student_id"] == "")]
     if nameless.empty or not results.reading.origins:
         return scores
-    names = [text("season.on_row", lang, row=results.reading.anchor(record).row + 1) for record in nameless]
+    cells = [results.reading.anchor(record) for record in nameless]
+    sheets = results.reading.sheets
+    key = "on_row" if len(sheets) == 1 else "on_row_of"
+    per_file = Counter(file for file, _ in sheets)
+    places = {
+        (file, sheet): " ".join([Path(file).stem] * (len(per_file) > 1) + [sheet] * (per_file[file] > 1))
+        for file, sheet in sheets
+    }
+    names = [text(f"season.{key}", lang, row=cell.row + 1, place=places[cell[:2]]) for cell in cells]
     return scores.assign(name=pd.Series(names, nameless, "str").reindex(scores.index).fillna(scores["name"]))
 
 

@@ -16,6 +16,7 @@ from fitness.reports.tables import identity_table, labelled, result_column, scor
 from fitness.results import Results
 from fitness.standard.items import EVENTS, MEASURES
 from fitness.summary import in_order
+from fitness.summary.measures import EVENT_CHOICES
 
 _TRAINED_FIRST = 2
 
@@ -121,15 +122,18 @@ def training_shares(scores: pd.DataFrame, targets: pd.DataFrame) -> pd.DataFrame
 def _class_table(season: Season, targets: pd.DataFrame, lang: str) -> pd.DataFrame:
     wanted, keys = training_shares(season.scores, targets), season.class_keys
     grouped = wanted.groupby([season.scores[name].loc[wanted.index] for name in keys], observed=True, dropna=False)
-    first = [
-        text("words.list_separator", lang).join(
-            label(item, lang) for item in shares[shares > 0].nlargest(_TRAINED_FIRST).index
-        )
-        for _, shares in grouped.mean().iterrows()
-    ]
     counts = grouped.sum().astype(int)
+    first = [_train_first(needing, lang) for needing in counts.to_dict("records")]
     counts.insert(0, "students", grouped.size())
     table = in_order(counts.assign(note=pd.array(first, dtype="str")).reset_index(), keys)
     names = {"note": "targets.train_first", "students": "targets.with_targets"}
     table = labelled(table[[*keys, "note", *counts]], lang)
     return table.rename(columns={label(name, lang): text(key, lang) for name, key in names.items()})
+
+
+def _train_first(needing: Mapping[str, int], lang: str) -> str:
+    """The events that most students have as a target. Boys' and girls' counterparts are trained together."""
+    events = [[item for item in items if needing.get(item)] for items in EVENT_CHOICES.values()]
+    ranked = sorted(filter(None, events), key=lambda items: -sum(needing[item] for item in items))
+    names = ["/".join(label(item, lang) for item in items) for items in ranked[:_TRAINED_FIRST]]
+    return text("words.list_separator", lang).join(names)

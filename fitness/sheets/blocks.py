@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fitness.sheets.grid import Cells, cell_text
-from fitness.sheets.vocabulary import REMARK_FIELDS, RESULT_FIELDS, WHO_FIELDS, Meaning, meaning
+from fitness.sheets.vocabulary import REMARK_FIELDS, RESULT_FIELDS, UNIT_WORDS, WHO_FIELDS, Meaning, meaning, squeeze
 from fitness.standard.items import EVENT_SETS
 
 # What a header's text means, the teacher's answers included.
@@ -115,7 +115,7 @@ def _candidate_rows(cells: Cells, lookup: Lookup) -> list[int]:
 
 
 def _is_header(row: Cells, lookup: Lookup, lone_event: bool) -> bool:
-    words = [cell for cell in row if isinstance(cell, str) and cell and not cell.isdigit()]
+    words = [cell for cell in row if isinstance(cell, str) and cell and not cell.isdigit() and not _has_unit(cell)]
     # 班级： is a label in a title, with its value beside it.
     named = [lookup(cell).field for cell in words if not cell.rstrip().endswith((":", "："))]
     fields = set(named) - {"", "unit", *REMARK_FIELDS}
@@ -130,6 +130,12 @@ def _is_header(row: Cells, lookup: Lookup, lone_event: bool) -> bool:
     if fields & {"statistic"} and numbers:
         return False
     return numbers < len(fields) - 1 or len(fields & {*RESULT_FIELDS}) > numbers + 1
+
+
+def _has_unit(text: str) -> bool:
+    """1868ml and 50次 are results, though they start like 1868米 and 50米."""
+    found = re.fullmatch(r"[\d.]+(\D+)", squeeze(text))
+    return found is not None and UNIT_WORDS.get(found[1], "m") != "m"
 
 
 def _header_rows(cells: Cells, start: int, lookup: Lookup) -> range:

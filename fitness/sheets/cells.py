@@ -9,7 +9,7 @@ from math import isfinite, nan
 from typing import Any
 
 from fitness.sheets.grid import cell_text
-from fitness.sheets.vocabulary import MARK_WORDS, UNIT_WORDS, fold, squeeze
+from fitness.sheets.vocabulary import MARK_WORDS, UNIT_WORDS, fold, marks_in, squeeze
 from fitness.standard.items import EVENT_SETS, MEASURES, Item
 
 
@@ -75,9 +75,10 @@ def read_cell(cell: Any, field: str) -> tuple[Kind, float]:
     if not text.strip("-_/\\ "):
         return Kind.BLANK, nan
     if not re.search(r"\d", text):
-        # 免测（骨折） is a mark with its reason.
+        # 缺考（生病） and 骨折，免测 are marks with their reasons.
         mark = MARK_WORDS.get(squeeze(text).partition("(")[0].removeprefix("因病").removeprefix("因伤"), "")
-        return _MARKS.get(mark, Kind.UNREADABLE), nan
+        given = {mark} if mark else marks_in(text)[0] - {"absent"}
+        return next((kind for name, kind in _MARKS.items() if name in given), Kind.UNREADABLE), nan
     # Only vital capacity runs into thousands; elsewhere a comma is a decimal mark.
     thousands = item.unit == "ml" and re.fullmatch(r"\d[, '.]\d{3}([.,]0+)?( ?(ml|毫升))?", text)
     text = text[0] + text[2:] if thousands else text

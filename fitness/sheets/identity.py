@@ -13,9 +13,12 @@ from numpy.typing import NDArray
 from fitness.sheets.parsed import Rows
 
 Codes = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 
 # Roll numbers run from 1 to about 45; no 学籍号 is that short, whatever its header says.
 _ROLL_DIGITS = 3
+# A number this long, with the same name, is one child however the class is spelt.
+_LONG_DIGITS = 7
 _PADDING = "[ \t\n\u00a0\u3000\u200b\ufeff·•.]"
 
 
@@ -32,6 +35,7 @@ def identify(rows: Rows) -> tuple[Codes, Codes]:
         return np.arange(count), np.arange(count)
 
     is_roll = np.append((numbers.str.len() <= _ROLL_DIGITS) & numbers.str.isdecimal(), False)
+    is_long = np.append(numbers.str.len() >= _LONG_DIGITS, False)
     # Our own output repeats 学号 under 学籍号.
     demoted = is_roll[national] | (national == local)
     local, national = np.where(demoted & (local < 0), national, local), np.where(demoted, -1, national)
@@ -40,7 +44,7 @@ def identify(rows: Rows) -> tuple[Codes, Codes]:
     name = name_codes(rows["name"])
     year = np.where(rows["year"] > 0, rows["year"], -1)
     alone = np.where(rows["link"] >= 0, rows["link"], count + np.arange(count))
-    pupil = np.where(local >= 0, 2 * count + _pupils(rows, local, is_roll[local], name, year), alone)
+    pupil = np.where(local >= 0, 2 * count + _pupils(rows, local, is_roll[local], is_long[local], name, year), alone)
     national = sole(together(pupil), national)
     student = together(np.where(national >= 0, 3 * count + together(national, sole(together(national), name)), pupil))
     grade = sole(together(student, year), rows["grade"])
@@ -62,7 +66,7 @@ def make_up_years(rows: Rows) -> Codes:
     return year
 
 
-def _pupils(rows: Rows, number: Codes, short: NDArray[np.bool_], given_name: Codes, year: Codes) -> Codes:
+def _pupils(rows: Rows, number: Codes, short: Mask, long: Mask, given_name: Codes, year: Codes) -> Codes:
     """Students as their 学号 tells them apart. What a row leaves blank it takes from its only possible match."""
     school, class_name = text_codes(rows["school"])[0], text_codes(rows["class_name"])[0]
     name, grade = given_name, rows["grade"]
@@ -78,6 +82,7 @@ def _pupils(rows: Rows, number: Codes, short: NDArray[np.bool_], given_name: Cod
     repeats = _varies(period, class_name) | _varies(period, grade)
     within_school = together(number, school)
     scoped = np.isin(within_school, within_school[repeats | (short & (given_name < 0))])
+    scoped &= ~long | (given_name < 0)
     cohort = np.where((year >= 0) & (grade >= 0), year - grade, grade)
     place = np.where(scoped, together(cohort, class_name), -1)
     # Boys and girls are often numbered separately, and without names only the sex tells them apart.
@@ -119,6 +124,6 @@ def sole(groups: Codes, values: Codes) -> Codes:
     return np.where((values < 0) & (lowest == highest)[groups], highest[groups], values)
 
 
-def _varies(groups: Codes, values: Codes) -> NDArray[np.bool_]:
+def _varies(groups: Codes, values: Codes) -> Mask:
     lowest, highest = extremes(groups, values)
     return (lowest < highest)[groups]

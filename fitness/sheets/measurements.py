@@ -1,5 +1,6 @@
 """The result columns of a table, whether it has a column for each event or a row for each."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,8 +18,11 @@ from fitness.sheets.reading import column_letter, column_number
 from fitness.sheets.table import Table
 from fitness.sheets.titles import says_jin
 from fitness.sheets.values import read_column, units_for
-from fitness.sheets.vocabulary import RESULT_FIELDS, Meaning, event_in, meaning, takes_minutes
-from fitness.standard.items import BODY, EVENT_SETS, MEASURES
+from fitness.sheets.vocabulary import RESULT_FIELDS, Meaning, event_in, meaning, squeeze, takes_minutes
+from fitness.standard.grades import SEXES
+from fitness.standard.items import BODY, MEASURES
+
+_NOT_RUN_BY = {"run_800m": "M", "run_1000m": "F"}
 
 
 class _Part(NamedTuple):
@@ -34,11 +38,13 @@ class _Part(NamedTuple):
 def read_measurements(table: Table, rows: Rows, lookup: Lookup, parsed: ParsedFile) -> None:
     """Add the table's results to `parsed`, and the marks found among them to `rows`."""
     columns = [_read_part(part, table, rows, parsed) for part in _parts(table, lookup, parsed)]
-    parsed.results += _without_placeholders(columns, table, parsed)
+    parsed.results += _without_placeholders(columns, table, rows, parsed)
     _ask_about_twins(columns, table, parsed)
 
 
-def _without_placeholders(columns: list[ResultColumn], table: Table, parsed: ParsedFile) -> Iterator[ResultColumn]:
+def _without_placeholders(
+    columns: list[ResultColumn], table: Table, rows: Rows, parsed: ParsedFile
+) -> Iterator[ResultColumn]:
     """Leave out the zeros that stand for "not tested" even where 0 could be a result.
 
     A zero height or time gives such a row away: an absentee's, or a make-up row with 0 for all that was not retaken.
@@ -48,8 +54,10 @@ def _without_placeholders(columns: list[ResultColumn], table: Table, parsed: Par
         places, zero = column.rows - table.first, column.numbers == 0
         tested[places[~zero]] = True
         if not _may_be_zero(column.field):
+            if column.field in _NOT_RUN_BY:
+                zero &= rows["sex"][places] != SEXES.index(_NOT_RUN_BY[column.field])
             placeholder[places[zero]] = True
-            skips_events[places[zero]] |= column.field not in EVENT_SETS["long_run"]  # one is the other sex's
+            skips_events[places[zero]] |= column.field not in _NOT_RUN_BY  # the sex may stand in another file
     absent = placeholder & ~tested
     for column in columns:
         places = column.rows - table.first
@@ -103,7 +111,8 @@ def _split(part: _Part) -> Iterator[_Part]:
     if part.field != "height_weight":
         yield part
         return
-    for side, item in enumerate(BODY, 1):
+    weight_first = re.search("(体重|weight).*(身高|height)", squeeze(part.heading.text))
+    for side, item in zip((2, 1) if weight_first else (1, 2), BODY, strict=True):
 
         def half(cell: object, side: int = side) -> object:
             pair = HEIGHT_WEIGHT.fullmatch(cell_text(cell))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fitness.language import LANGUAGES, Message, label, refusal, word
 from fitness.sheets.blocks import NAMING, Block, Heading, fields_of, find_blocks
 from fitness.sheets.columns import NATIONAL_ORDER, Answers, file_prefix, settle_headings
+from fitness.sheets.context import context_in
 from fitness.sheets.grid import Cells, Grid, cell_text, load_grids
 from fitness.sheets.headless import blank_headings, find_headless
 from fitness.sheets.measurements import read_measurements
@@ -228,8 +229,8 @@ class _SheetParser:
             max(above.last_row + 1 if above else 0, block.header.start - _LONGEST_TITLE), block.header.start
         ):
             cells = self.grid.cells[row]
-            # One title over tables side by side is for them all, but a lone 男生 is for the table beneath it.
-            shared = np.count_nonzero(cells != "") == 1 and not {"男", "女"} & set("".join(map(cell_text, cells)))
+            shared = len(beside) > 1 and _is_shared(cells, cells[left:right], beside)
+            shared |= np.count_nonzero(cells != "") == 1 and not {"男", "女"} & set("".join(map(cell_text, cells)))
             lines += self._caption(row, cells if shared else cells[left:right])
         lines, earlier = without_instructions(lines), above.titles if above else []
         # Only the first titles and the latest few can still matter.
@@ -295,3 +296,10 @@ def _is_summary(table: Table, titles: list[list[Caption]]) -> bool:
     groups = set(zip(*map(table.cells, table.columns(*CONTEXT)), strict=True))
     says_so = any(PATTERNS["overview"].search(caption.text.lower()) for caption in table.captions(titles))
     return says_so and len(groups) == len(table.rows)
+
+
+def _is_shared(row: Cells, own: Cells, blocks: list[Block]) -> bool:
+    """One title over a list that goes on side by side is for all of it. A lone 男生 is for the table beneath it."""
+    goes_on = len({tuple(heading.text for heading in block.headings) for block in blocks}) == 1
+    own_says, row_says = (context_in(title_text(cells), None).keys() - {"year"} for cells in (own, row))
+    return goes_on and not own_says and bool(row_says - {"sex"})

@@ -97,7 +97,8 @@ class Resolver:
             column = self.columns[found.columns[part.start]]
             known, kilograms = bmi[part][bmi[part] > 0], found.numbers[part][found.numbers[part] > 0]
             if len(known) >= 2:
-                lowest, highest = _ABSURD_MEDIAN_BMI if len(known) >= 8 else _ABSURD_BMI_OF_A_FEW
+                enough = 4 if _IN_PRIMARY[self.grades[found.records[part]]].all() else 8
+                lowest, highest = _ABSURD_MEDIAN_BMI if len(known) >= enough else _ABSURD_BMI_OF_A_FEW
                 absurd = not lowest <= np.median(known) <= highest and (len(known) > 4 or np.ptp(known) < known.min())
             else:
                 absurd = len(kilograms) >= 8 and bool(np.median(kilograms) > _ABSURD_MEDIAN_KG)

@@ -7,15 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fitness.sheets.blocks import Heading, is_numeric
+from fitness.sheets.cells import Kind, read_cell
 from fitness.sheets.context import context_in, read_sex, says_only_context
 from fitness.sheets.grid import Cells, cell_text, each_distinct
-from fitness.sheets.titles import marks_by_title, title_text
-from fitness.sheets.vocabulary import NUMBER_FIELDS, PATTERNS, REMARK_FIELDS, RESULT_FIELDS, event_in, fold, squeeze
+from fitness.sheets.titles import marks_by_title, may_be_a_name, title_text
+from fitness.sheets.vocabulary import NUMBER_FIELDS, PATTERNS, REMARK_FIELDS, RESULT_FIELDS, fold, squeeze
 
 Mask = NDArray[np.bool_]
 _RESULTS = (*RESULT_FIELDS, "result")
 # A roll number with nothing beside it is a line that the form left for a student who never came.
 _LONGEST_ROLL_NUMBER = 3
+_EXAMPLE_ROWS = 3
 
 
 class RowKinds(NamedTuple):
@@ -24,79 +26,113 @@ class RowKinds(NamedTuple):
 
 
 def classify_rows(body: Cells, headings: list[Heading]) -> RowKinds:
-    def columns(*fields: str) -> list[int]:
-        return [heading.column for heading in headings if heading.meaning.field in fields]
-
-    results, names, numbers = columns(*_RESULTS), columns("name"), columns(*NUMBER_FIELDS)
-    # Statistics to the right of the results say nothing about the student on their row.
-    first_result = min(results, default=body.shape[1])
-    labels = sorted({*names, *numbers, *(each.column for each in headings if each.column < first_result)})
-
-    # Most rows are plainly students: a number, a name where there is a column for it, and a result.
-    students = _anywhere(body, numbers, _is_number)
-    resultless = np.flatnonzero(students)
-    for column in results:
-        resultless = resultless[body[resultless, column] == ""]
-    students[resultless] = False
-    if names:
-        students &= body[:, names[0]] != ""
-    students[:3] = False  # examples look just like them
-    titles = np.zeros(len(body), dtype=bool)
+    columns = _Columns(headings)
+    students, titles = _plain_students(body, columns), np.zeros(len(body), dtype=bool)
     rest = np.flatnonzero(~students)
-    rest = rest[(body[rest, headings[0].column : headings[-1].column + 1] != "").any(axis=1)]
-    cells = body[rest]
-
-    measured = _anywhere(cells, results, lambda cell: is_numeric(cell) and cell_text(cell) != "0")
-    sexed = _anywhere(cells, columns("sex"), lambda cell: bool(read_sex(cell_text(cell))))
-    numbered = _anywhere(cells, numbers, _is_number)
-    named = _anywhere(cells, names, cell_text)
-    skipped = _anywhere(cells, [*names, *numbers], _is_summary) | _anywhere(cells, labels, _is_example)
-    if names:
-        skipped |= _anywhere(cells, names, _is_tally) | (
-            _anywhere(cells, labels, _is_tally) & ~(named | sexed | numbered)
-        )
-
-    def personal(place: int) -> bool:
-        name = cell_text(cells[place, names[0]]) if names else ""
-        return not says_only_context(squeeze(name).replace(event_in(name), ""))
-
-    # A class may be called 1班（45人） and a major 统计, so beside a student such words make no summary.
-    in_class = _anywhere(cells, columns("class_name", "school"), _is_summary)
-    for place in np.flatnonzero(_anywhere(cells, labels, _is_summary)).tolist():
-        skipped[place] |= not ((in_class[place] or sexed[place] or numbered[place]) and personal(place))
-    skipped |= _anywhere(cells, columns("remark"), _is_example) & (rest < 3)
-    for place in np.flatnonzero(_anywhere(cells, labels, _is_caption) & ~sexed & ~numbered).tolist():
-        skipped[place] |= not (names and _is_called_max(body[: rest[place] + 1], names[0], results))
-
-    for place in np.flatnonzero((~measured | skipped) & ~sexed & ~numbered).tolist():
-        line = cells[place, headings[0].column : headings[-1].column + 1]
-        unremarked = [cell_text(cells[place, column]) for column in (*labels, *results)]
-        skipped[place] |= any(PATTERNS["prose"].search(squeeze(text)) for text in unremarked)
-        title = title_text(line)
-        # 李亚男 and 高一鸣 are absent students, and so is a name beside its class or its mark.
-        if skipped[place] or (np.count_nonzero(line != "") <= 2 and not personal(place)):
-            titles[rest[place]] = bool(context_in(title, None).keys() - {"year"})
-        if np.count_nonzero(line != "") == 1 and len(title) > 2 and marks_by_title(title):
-            titles[rest[place]] = True
-    skipped |= titles[rest]
-    # An instruction under the header may show an example, and even a sex, but it is mostly words.
-    for place in np.flatnonzero((rest < 3) & ~numbered).tolist():
-        wordy = [_is_instruction(cell) for cell in cells[place, results] if cell != ""]
-        skipped[place] |= sum(wordy) > max(1, len(wordy) / 2)
-
-    filled_in = _anywhere(cells, [*results, *columns(*REMARK_FIELDS)], cell_text)
-    long_number = _anywhere(cells, numbers, _is_long_number)
-    present = named | long_number | measured | (filled_in & sexed) | (numbered & _anywhere(cells, results, _is_mark))
-    present |= filled_in & _anywhere(cells, columns("event"), cell_text)
-    if not names:
-        present |= numbered | filled_in | (sexed & (not numbers))
-    students[rest] = present & ~skipped
-    if names or numbers:
-        _drop_unlabelled_means(body, students, rest[~named & ~numbered & ~sexed], results)
+    rest = rest[(body[rest, columns.span] != "").any(axis=1)]
+    others = _OtherRows(body, rest, columns)
+    worded, titles[rest] = others.notes_and_titles()
+    students[rest] = others.present() & ~worded & ~others.instructions()
+    if columns.names or columns.numbers:
+        _drop_unlabelled_means(body, students, rest[others.anonymous], columns.results)
     return RowKinds(students, titles)
 
 
+class _Columns:
+    def __init__(self, headings: list[Heading]) -> None:
+        self.headings, self.span = headings, slice(headings[0].column, headings[-1].column + 1)
+        self.results, self.names, self.numbers = self.of(*_RESULTS), self.of("name"), self.of(*NUMBER_FIELDS)
+        # Statistics to the right of the results say nothing about the student on their row.
+        before_results = [each.column for each in headings if each.column < min(self.results, default=self.span.stop)]
+        self.labels = sorted({*self.names, *self.numbers, *before_results})
+
+    def of(self, *fields: str) -> list[int]:
+        return [heading.column for heading in self.headings if heading.meaning.field in fields]
+
+
+def _plain_students(body: Cells, columns: _Columns) -> Mask:
+    """Most rows need no closer look: they have a number, a result, and a name where there is a column for it."""
+    students = _anywhere(body, columns.numbers, _is_number)
+    resultless = np.flatnonzero(students)
+    for column in columns.results:
+        resultless = resultless[body[resultless, column] == ""]
+    students[resultless] = False
+    if columns.names:
+        students &= body[:, columns.names[0]] != ""
+    students[:_EXAMPLE_ROWS] = False  # examples look just like them
+    return students
+
+
+class _OtherRows:
+    """The rows that are not plainly students. Every mask has an entry for each of them."""
+
+    def __init__(self, body: Cells, rows: NDArray[np.intp], columns: _Columns) -> None:
+        self.body, self.rows, self.columns, self.cells = body, rows, columns, body[rows]
+        self.measured = self.any(columns.results, lambda cell: is_numeric(cell) and cell_text(cell) != "0")
+        self.sexed = self.any(columns.of("sex"), lambda cell: bool(read_sex(cell_text(cell))))
+        self.numbered = self.any(columns.numbers, _is_number)
+        self.named = self.any(columns.names, cell_text)
+        self.anonymous = ~self.named & ~self.numbered & ~self.sexed
+
+    def any(self, columns: list[int], test: Callable[[Any], object]) -> Mask:
+        return _anywhere(self.cells, columns, test)
+
+    def name_at(self, place: int) -> str:
+        return cell_text(self.cells[place, self.columns.names[0]]) if self.columns.names else ""
+
+    def present(self) -> Mask:
+        """Those that hold enough to be a student, if they are nothing else."""
+        columns = self.columns
+        filled_in = self.any([*columns.results, *columns.of(*REMARK_FIELDS)], cell_text)
+        present = self.named | self.measured | self.any(columns.numbers, _is_long_number)
+        present |= filled_in & (self.sexed | self.any(columns.of("event"), cell_text))
+        present |= self.numbered & self.any(columns.results, _is_mark)
+        if not columns.names:
+            present |= self.numbered | filled_in | (self.sexed & (not columns.numbers))
+        return present
+
+    def instructions(self) -> Mask:
+        """An instruction under the header may show an example, and even a sex, but it is mostly words."""
+        found = self.any(self.columns.of("remark"), _is_example) & (self.rows < _EXAMPLE_ROWS)
+        for place in np.flatnonzero((self.rows < _EXAMPLE_ROWS) & ~self.numbered).tolist():
+            wordy = [_is_instruction(cell) for cell in self.cells[place, self.columns.results] if cell != ""]
+            found[place] |= sum(wordy) > max(1, len(wordy) / 2)
+        return found
+
+    def notes_and_titles(self) -> tuple[Mask, Mask]:
+        """Everything that is words or statistics, and among that the titles of the students beneath."""
+        columns, worded = self.columns, self._statistics_and_examples()
+        titles = np.zeros(len(worded), dtype=bool)
+        for place in np.flatnonzero((~self.measured | worded) & ~self.sexed & ~self.numbered).tolist():
+            line, name = self.cells[place, columns.span], self.name_at(place)
+            title, personal, filled = title_text(line), may_be_a_name(name), np.count_nonzero(line != "")
+            # Beside a name, words in a result's place give the reason for an absence.
+            excused = personal and PATTERNS["person"].fullmatch(squeeze(name))
+            texts = map(cell_text, self.cells[place, columns.labels + ([] if excused else columns.results)])
+            worded[place] |= any(PATTERNS["prose"].search(squeeze(text)) for text in texts)
+            if worded[place] or (not personal and (name or filled <= 2)):
+                titles[place] = bool(context_in(title, None).keys() - {"year"})
+            titles[place] |= filled == 1 and len(title) > 2 and bool(marks_by_title(title))
+        return worded | titles, titles
+
+    def _statistics_and_examples(self) -> Mask:
+        columns, names, identified = self.columns, self.columns.names, self.sexed | self.numbered
+        found = self.any([*names, *columns.numbers], _is_summary) | self.any(columns.labels, _is_example)
+        found[self.anonymous] |= _anywhere(self.cells[self.anonymous], columns.results, _is_summary)
+        if names:
+            found |= self.any(names, _is_tally) | (self.any(columns.labels, _is_tally) & self.anonymous)
+        # A class may be called 1班（45人） and a major 统计, so beside a student such words make no summary.
+        beside_student = identified | self.any(columns.of("class_name", "school"), _is_summary)
+        for place in np.flatnonzero(self.any(columns.labels, _is_summary)).tolist():
+            found[place] |= not beside_student[place] or says_only_context(self.name_at(place))
+        for place in np.flatnonzero(self.any(columns.labels, _is_caption) & ~identified).tolist():
+            found[place] |= not (names and _is_called_max(self.body[: self.rows[place] + 1], names[0], columns.results))
+        return found
+
+
 def _anywhere(cells: Cells, columns: list[int], test: Callable[[Any], object]) -> Mask:
+    if not (len(cells) and columns):
+        return np.zeros(len(cells), dtype=bool)
     if len(columns) == 1:
         return each_distinct(cells[:, columns[0]], test, bool)
     passed = each_distinct(cells[:, columns].ravel(), test, bool)
@@ -105,13 +141,14 @@ def _anywhere(cells: Cells, columns: list[int], test: Callable[[Any], object]) -
 
 def _is_number(cell: Any) -> bool:
     if type(cell) is str:
-        return cell.isascii() and (cell[-1:].isdigit() or (cell[-2:-1].isdigit() and cell[-1].isalpha()))
+        ends_so = cell[-1:].isdigit() or (cell[-2:-1].isdigit() and cell[-1].isalpha())
+        return ends_so and cell.isascii() and (" " not in cell or _is_long_number(cell))
     return isinstance(cell, float)
 
 
 def _is_long_number(cell: Any) -> bool:
     text = cell_text(cell)
-    return len(text) > _LONGEST_ROLL_NUMBER and any(map(str.isdigit, text))
+    return len(text) > _LONGEST_ROLL_NUMBER and fold(text).isascii() and 3 * sum(map(str.isdigit, text)) >= len(text)
 
 
 def _is_mark(cell: Any) -> bool:
@@ -119,6 +156,8 @@ def _is_mark(cell: Any) -> bool:
 
 
 def _is_instruction(cell: Any) -> bool:
+    if read_cell(cell, "strength")[0] < Kind.BARE:  # 未测试
+        return False
     return isinstance(cell, str) and bool(
         PATTERNS["prose"].search(squeeze(cell)) or PATTERNS["guidance"].search(fold(cell))
     )

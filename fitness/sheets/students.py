@@ -1,6 +1,7 @@
 """Who each row of a table is: number, name, sex, grade, class, school, year and marks."""
 
 import re
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,22 @@ from fitness.sheets.reading import CONTEXT, Options, Problem
 from fitness.sheets.table import Table
 from fitness.sheets.titles import Said
 from fitness.sheets.values import SEX_CODINGS
-from fitness.sheets.vocabulary import MARK_WORDS, NUMBER_FIELDS, REMARK_FIELDS, WHO_FIELDS, fold, marks_in, squeeze
+from fitness.sheets.vocabulary import (
+    MARK_WORDS,
+    NUMBER_FIELDS,
+    REMARK_FIELDS,
+    WHO_FIELDS,
+    fold,
+    marks_in,
+    meaning,
+    squeeze,
+)
 from fitness.sheets.xlsx_survey import UNSAVED_FORMULA
 from fitness.standard.grades import GRADES, SEXES, grade_in_stage
 
 _FORMULA_STARTS = ("'=", "'+", "'-", "'@", "''")
 _SCIENTIFIC = re.compile(r"\d(\.\d+)?e\+\d+", re.IGNORECASE)
+_EXCUSES = ("exempt", "deferred")
 _SPREAD_FIELDS = ("class_name", "grade", "school", "year")
 
 
@@ -51,6 +62,7 @@ class _StudentReader:
                     readers.get(field, self._text)(heading, self._cells(heading))
         for heading in self.table.columns(*REMARK_FIELDS):
             self._remark(heading, self._cells(heading))
+        self._marks_elsewhere()
         for stretch, titles in self.table.stretches:
             self._fill(stretch, self.table.context(titles, self.stage) | self._sex_in_header())
             for mark in self.table.marks(titles):
@@ -209,6 +221,19 @@ class _StudentReader:
             self.rows[mark] |= np.array([mark in marks for marks, _ in read])[codes]
         self._flag("check", "sheets.doubtful_remark", heading, cells, np.array([doubt for _, doubt in read])[codes])
 
+    def _marks_elsewhere(self) -> None:
+        """免测 may stand where the band or the total would, or in brackets after the name."""
+        totals = [each for each in self.table.columns("ignore") if _is_total(each)]
+        columns = [each_distinct(self.table.cells(each), _mark_in_cell) for each in totals]
+        names = self.rows["name"]
+        if re.search("[(（][免缓]", "".join(names)):
+            pairs = [re.fullmatch(r"(.+?)\s*[(（](.+)[)）]", name) for name in names]
+            columns.append(np.array([_mark_in_cell(pair[2]) if pair else "" for pair in pairs], dtype=object))
+            for place in np.flatnonzero(columns[-1] != "").tolist():
+                names[place] = re.split(r"\s*[(（]", names[place])[0]
+        for marks, mark in product(columns, _EXCUSES):
+            self.rows[mark] |= marks == mark
+
     def _fill(self, stretch: slice, context: dict[str, Said]) -> None:
         """Give the rows what their own cells leave open: from titles and names, else from the teacher's defaults."""
         for field in CONTEXT:
@@ -282,6 +307,17 @@ class _StudentReader:
 
 def _code(names: tuple[str, ...], name: str | None) -> int:
     return names.index(name) if name else -1
+
+
+def _is_total(heading: Heading) -> bool:
+    found = meaning(heading.text)
+    is_total = found.field == "computed" or (not found.field and "points" in found.qualifiers)
+    return is_total and "answered" not in heading.meaning.qualifiers
+
+
+def _mark_in_cell(cell: Any) -> str:
+    mark = MARK_WORDS.get(squeeze(cell), "") if isinstance(cell, str) else ""
+    return mark if mark in _EXCUSES else ""
 
 
 def _is_blank(cell: Any) -> bool:

@@ -33,8 +33,25 @@ def title_text(cells: Cells) -> str:
     line = PATTERNS["beside_title"].sub(
         " ", "\0 ".join(texts).replace("：\0", ":").replace(":\0", ":").replace("：", ":")
     )
-    parts = (part.strip() for part in line.split("\0"))
-    return " ".join(part for part in parts if part and not PATTERNS["aside"].search(squeeze(part)))
+    return " ".join(filter(None, (_without_aside(part.strip()) for part in line.split("\0"))))
+
+
+def _without_aside(text: str) -> str:
+    """2、女生不用填 is a note, but 2、女生成绩 is a title, and so is the start of 高二1班 男生测1000米."""
+    tight = squeeze(text)
+    if not PATTERNS["aside"].search(tight) or says_only_context(PATTERNS["title_words"].sub("", tight)):
+        return text
+    first = text.split()[0]
+    return first if says_only_context(first) and context_in(first, None).keys() & {"grade", "class_name"} else ""
+
+
+def may_be_a_name(text: str) -> bool:
+    """Whether a name cell with no result beside it is an absent student, and not a title."""
+    tight = squeeze(text)
+    says_more = not says_only_context(tight.replace(event_in(text), ""))
+    if PATTERNS["person"].fullmatch(tight):
+        return says_more or (len(tight) == 3 and context_in(text, None).keys() == {"school"})
+    return says_more and not context_in(text, None).keys() - {"year"}
 
 
 def without_instructions(lines: list[Caption]) -> list[Caption]:

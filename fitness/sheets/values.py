@@ -24,6 +24,7 @@ _POINTS = (10, 20, 30, 40, 50, *range(60, 80, 2), 80, 85, 90, 95, 100)
 
 _NEARLY_ALL = 0.9
 _ENOUGH_TO_TRUST_MMSS = 20
+_QUICKEST_USUAL_MMSS = 125
 _ENOUGH_TO_JUDGE = 5
 
 
@@ -147,7 +148,8 @@ def _settle_minutes(item: Item, numbers: Numbers, stated: str, times: int) -> Se
     """`times` counts the cells that show their own notation too."""
     dotted = numbers[(numbers > 0) & (numbers < _MINUTES_BELOW)]
     overrun = np.count_nonzero((dotted % 1).round(4) >= 0.6)
-    if overrun >= 2 and overrun > 0.1 * len(dotted):
+    # Where every one overruns, none can be misread, so a few among written times are only slips.
+    if overrun >= 2 and overrun > 0.1 * (times if overrun == len(dotted) else len(dotted)):
         doubt = Message("sheets.ask_decimal_minutes", odd=overrun, count=len(dotted))
         return Settled(doubt=doubt, choices=("min", "min.sec"))
     large = numbers[numbers >= 100]
@@ -157,10 +159,12 @@ def _settle_minutes(item: Item, numbers: Numbers, stated: str, times: int) -> Se
         settled = Settled("min.sec")  # a lone 356 among 3.56s is a slip, and gets a suggestion
         settled = settled if len(dotted) else Settled("s", Message("sheets.by_fit"))
     else:
-        late = np.count_nonzero(large % 100 >= 60)
-        if not late and (stated == "min.sec" or len(large) >= _ENOUGH_TO_TRUST_MMSS):
+        late = np.count_nonzero(numbers[numbers >= 60] % 100 >= 60)
+        # A shuttle run of 100 to 125 is usual in seconds, and beyond any child as 1'00 to 1'25.
+        many = len(large) >= _ENOUGH_TO_TRUST_MMSS and np.quantile(large, 0.25) >= _QUICKEST_USUAL_MMSS
+        if not late and (stated == "min.sec" or many):
             settled = Settled("mmss", Message("sheets.by_endings_under_60", count=len(large)))
-        elif late + np.count_nonzero((numbers >= 60) & (numbers < 100)) >= max(2, 0.15 * len(large)):
+        elif late >= max(2, 0.15 * len(large)):
             settled = Settled("s", Message("sheets.by_endings_over_60"))
         elif len(large) == 1 and times >= _ENOUGH_TO_JUDGE:
             settled = Settled("min.sec")  # a slip again

@@ -103,3 +103,9 @@ def test_a_reckless_learning_rate_stays_finite(algorithm, table):
 def test_an_estimator_that_cannot_be_honoured_is_refused(other):
     with pytest.raises(ValueError, match="estimator"):
         AdaBoostClassifier(other).fit(*TEN_POINTS)
+
+
+def test_real_boosting_survives_resampling():
+    X, y = make_classification(2000, 10, n_informative=6, random_state=0)
+    model = AdaBoostClassifier(algorithm="SAMME.R", resample=True, max_depth=3, random_state=0)
+    assert model.fit(X[:1000], y[:1000]).score(X[1000:], y[1000:]) > 0.8

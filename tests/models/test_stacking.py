@@ -88,3 +88,15 @@ def test_a_search_reaches_the_bases_parameters(table):
     assert search.best_estimator_.final_estimator_.C == 2
     assert stack.get_params()["tree__max_depth"] is None
     assert StackingClassifier().set_params(bagging__n_estimators=3).get_params()["bagging"].n_estimators == 3
+
+
+def test_weights_that_sum_to_one_learn_as_much_as_counts():
+    X, y = make_classification(300, 6, weights=[0.8], random_state=0)
+    small, plain = (StackingClassifier(random_state=0).fit(X, y, each) for each in (np.full(300, 1 / 256), None))
+    assert small.predict_proba(X) == pytest.approx(plain.predict_proba(X), abs=0.01)
+
+
+def test_stack_method_can_insist_on_probabilities():
+    X, y = make_classification(60, 4, random_state=0)
+    with pytest.raises(ValueError, match="ridge has no predict_proba"):
+        StackingClassifier([("ridge", RidgeClassifier())], stack_method="predict_proba").fit(X, y)

@@ -36,7 +36,8 @@ def test_train_then_predict_with_an_event_hidden(samples, saved, capsys):
     assert table[["学籍号", "姓名"]].equals(scores[["学籍号", "姓名"]])
     assert table["实际等级"].equals(scores["总分等级"])
     assert 0.75 < (table["预测等级"] == table["实际等级"])[table["实际等级"].notna()].mean() < 0.95
-    assert list(risky["不及格概率"]) == sorted(table["不及格概率"][table["不及格概率"] >= 0.2], reverse=True)
+    wanted = table[["学年", "不及格概率"]][table["不及格概率"] >= 0.2].to_numpy().tolist()
+    assert risky[["学年", "不及格概率"]].to_numpy().tolist() == sorted(wanted, reverse=True)
 
 
 def test_with_no_complete_record_the_bands_within_reach_are_listed(strangers, saved, tmp_path, capsys):
@@ -96,3 +97,19 @@ def test_a_refusal_is_one_message_and_no_file(samples, saved, tmp_path, capsys, 
 def test_only_fitting_an_ensemble_waits_for_scikit_learn(samples, saved, call, sheet):
     script = f"import sys, fitness; fitness.{call}(sys.argv[1], 'missing.npz'); assert 'sklearn' not in sys.modules"
     subprocess.run([sys.executable, "-c", script, samples / sheet], check=True)
+
+
+@pytest.mark.parametrize(("slower", "warned"), [(0, False), (60, True)])
+def test_a_model_that_does_not_fit_these_students_is_called_so(slower, warned, saved, strangers, capsys):
+    runs = {run: strangers[run] + slower for run in ("run_800m", "run_1000m")}
+    as_sheet(strangers.assign(**runs)).to_csv("others.csv", index=False)
+    assert run("predict", "others.csv", "--model", "missing.npz", "--hide", "长跑", "-o", "out.csv") == 0
+    assert ("不适合这些学生" in capsys.readouterr().err) == warned
+
+
+def test_nameless_students_at_risk_go_by_their_file_and_row(saved):
+    for name in ("初一男生", "初二男生"):
+        pd.DataFrame({"身高": [150], "体重": [70], "肺活量": [1200], "50米": [11]}).to_csv(f"{name}.csv", index=False)
+    assert run("predict", "初一男生.csv", "初二男生.csv", "--model", "missing.npz", "-o", "out.xlsx") == 0
+    names = pd.read_excel("out.xlsx", "可能不及格", engine="openpyxl")["姓名"]
+    assert set(names) == {"未填姓名（第2行，初一男生）", "未填姓名（第2行，初二男生）"}

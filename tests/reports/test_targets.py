@@ -34,10 +34,11 @@ def test_training_is_counted_by_class(school, tmp_path):
     assert classes["50米跑"].to_dict() == counted.to_dict()
 
 
-def test_an_event_of_one_sex_can_come_first(pupils, tmp_path):
+def test_counterpart_events_are_trained_together_and_the_commonest_comes_first(pupils, tmp_path):
     girl = {"sex": "F", "vital_capacity": 2350, "sprint_50m": 8.6, "sit_and_reach": 16.7, "standing_jump": 170}
-    girl |= {"sit_ups": 42, "run_800m": 237, "weight": 70}
-    results = pupils({"weight": 70, "run_1000m": 235, "standing_jump": 155}, girl, girl)
-    fitness.targets(results, tmp_path / "targets.xlsx")
+    girl |= {"sit_ups": 42, "run_800m": 230, "weight": 70}
+    boy = {"weight": 70, "run_1000m": 235, "standing_jump": 155}
+    fitness.targets(pupils(boy, boy, girl), tmp_path / "targets.xlsx")
     classes = pd.read_excel(tmp_path / "targets.xlsx", "各班训练重点", header=1, engine="openpyxl")
-    assert "1000米跑" in classes["训练重点"].iloc[0]
+    assert classes[["1000米跑", "800米跑"]].to_numpy().tolist() == [[2, 1]]
+    assert classes["训练重点"].iloc[0].startswith("1000米跑/800米跑")

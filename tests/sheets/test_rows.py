@@ -80,3 +80,38 @@ def test_a_child_may_be_called_max(read):
 def test_a_real_zero_on_a_row_of_its_own_is_kept(read):
     rows = [["姓名", "性别", "项目", "成绩"], ["甲", "男", "身高", 168], ["", "", "引体向上", 0]]
     assert read(rows, "height", "pull_ups") == [(168, 0)]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [["孙浩", "未测试", "未测试"], ["孙浩", "免测，有医院证明"], ["孙浩", "请假未参加体测"], ["陈一中"], ["高一鸣"]],
+)
+def test_an_absentee_with_only_a_name_stays(row, read):
+    assert read([["姓名", "身高", "体重"], row, ["甲", 170, 60]], "name", sex="男") == [row[0], "甲"]
+
+
+@pytest.mark.parametrize(
+    "footer", ["2026年10月12日", "本班共45名学生", "男生22 女生23", "合格率95%", "示例中学体育组", "（盖章）", "附件1"]
+)
+@pytest.mark.parametrize("number", [[], ["学号"]])
+def test_a_footer_is_no_absentee(footer, number, read):
+    assert read([[*number, *HEADER], [*[20260001] * len(number), *A], [], [footer]], "name") == ["甲"]
+
+
+def test_an_averages_label_may_stand_among_the_results(read):
+    assert read([["体重", "姓名", "性别", "身高"], [60, "甲", "男", 172], ["平均分", "", "", 160.33]], "name") == ["甲"]
+
+
+def test_an_event_beside_a_result_with_its_unit_is_no_header(read):
+    results = [("身高", "154.5cm"), ("体重", "40kg"), ("肺活量", "1868ml"), ("仰卧起坐", "50次"), ("50米跑", "9秒")]
+    rows = [["姓名", "性别", "项目", "成绩"], *(["乙", "女", *each] for each in results)]
+    assert read(rows, "vital_capacity", "sit_ups", "sprint_50m") == [(1868, 50, 9)]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [("甲", ["", "", "病免"]), ("甲", ["", "免测"]), ("甲", ["骨折，免测"]), ("甲（免测）", [])],
+)
+def test_an_exemption_is_found_wherever_it_was_written(name, cells, read):
+    rows = [["姓名", "性别", "50米", "等级", "备注"], [name, "男", *cells], ["乙", "男", 7.5, "及格"]]
+    assert read(rows, "name", "status") == [("甲", "exempt"), ("乙", "incomplete")]

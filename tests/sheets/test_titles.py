@@ -196,3 +196,35 @@ def test_girls_do_not_take_the_boys_title(rows, read):
 
 def test_a_class_in_brackets_divides_the_students(read):
     assert read([["1班"], *NUMBERED[:2], ["(2)班"], NUMBERED[2]], "class_name") == ["1班", "2班"]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        ["二、高二女生"],
+        ["2、高二女生成绩"],
+        ["表2 高二女生"],
+        ["高二理科1班女生记录表"],
+        ["2026-2027学年高二级1班女生"],
+        ["高二女生体测成绩。"],
+        ["高二女生体测数据导出"],
+        ["高二1班女生 不测引体向上"],
+        ["Grade 11 girls Class 1"],
+        ["高二女生", "", "班主任", "王强"],
+    ],
+)
+@pytest.mark.parametrize("number", [[], ["学号"]])
+def test_a_later_title_is_no_student_and_is_not_passed_over(title, number, read):
+    header, first, second = [*number, *HEADER], [*["20260001"] * len(number), *A], [*["20260002"] * len(number), *B]
+    rows = [["高一男生"], header, first, [], title, header, second]
+    assert read(rows, "name", "sex", "grade", name="a.xlsx") == [("甲", "M", "s1"), ("乙", "F", "s2")]
+
+
+@pytest.mark.parametrize("title", ["高二级", "高二级部", "高二部体测", "高二中长跑成绩", "高二学期体测"])
+def test_a_grade_may_run_into_the_next_word(title, read):
+    assert read([[title], *NUMBERED], "grade", name="a.xlsx") == ["s2", "s2"]
+
+
+@pytest.mark.parametrize("title", [["高一男生体测"], ["高一1班男生", "", "", "测试日期：2026.10.12"]])
+def test_a_title_holds_for_both_halves_of_one_list(title, read):
+    assert read([title, [*HEADER, "", *HEADER], [*A, "", *B]], "sex", "grade", name="a.xlsx") == [("M", "s1")] * 2

@@ -270,3 +270,34 @@ def test_one_class_weighed_in_jin_is_not_scored_as_obese(read, problems):
     rows = [["性别", "班级", "身高", "体重"], *(["女", place // 10 + 1, 160, kg] for place, kg in enumerate(weights))]
     assert read(rows, "weight") == [*weights[:20], *[None] * 10]
     assert problems(rows)[0] == ("D22", "class_in_jin", "50.0")
+
+
+def test_a_shuttle_run_in_seconds_is_not_taken_for_minutes(book, read):
+    def rows(times):
+        return [["性别", "50米×8往返跑"], *(["男", each] for each in times)]
+
+    times = [92, 95, 96, 97, 98, 99, *range(105, 135)]
+    assert read(rows(times), "shuttle_50x8", name="五年级.xlsx") == times
+    assert read(rows(range(135, 160)), "shuttle_50x8", name="五年级.xlsx") == list(range(95, 120))
+    with pytest.raises(fitness.UnusableInputError, match="--map"):
+        fitness.load(book(rows(times[6:]), "五年级.xlsx"))
+
+
+def test_two_impossible_times_among_written_ones_stop_nothing(problems):
+    rows = [["性别", "1000米"], ["男", 3.75], ["男", 4.65], *[["男", "4'10"]] * 20]
+    assert problems(rows) == [("B2", "no_such_second", ""), ("B3", "no_such_second", "")]
+
+
+def test_a_few_small_children_in_jin_are_asked_about(book):
+    rows = [["性别", "身高", "体重"], *(["男", 122, weight] for weight in (44, 46, 48, 42, 50))]
+    with pytest.raises(fitness.UnusableInputError, match="斤"):
+        fitness.load(book(rows, "一年级.xlsx"))
+
+
+def test_the_other_sexs_zero_does_not_make_a_real_one_an_absence(read):
+    rows = [["性别", "800米", "1000米", "引体向上"], ["男", 0, "", 0], ["男", 0, 0, 0]]
+    assert read(rows, "pull_ups") == [0, None]
+
+
+def test_a_header_gives_the_order_of_weight_and_height(read):
+    assert read([["性别", "体重/身高"], ["男", "60/172"]], "height", "weight") == [(172, 60)]

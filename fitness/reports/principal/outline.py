@@ -1,6 +1,7 @@
 """What the report says. Every sentence is chosen and filled in from the figures."""
 
 import math
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -41,6 +42,8 @@ def outline(season: Season, lang: str) -> Outline:
     builders = (_participation, _rates, by_sex, _bmi, _events, classes_or_schools, change, _method)
     filters = [line.text(lang) for name, line in filter_messages(season.results, lang).items() if name != "year"]
     scope = [text("report.schools", lang, count=len(season.schools))] if len(season.schools) > 1 else []
+    first, *others = islice(season.classes(), 2)
+    scope += [first.name(lang)] if not others and not filters else []
     return Outline(
         text("report.title", lang),
         list(filter(None, [season.title(lang, *scope), *filters])),
@@ -66,6 +69,7 @@ def _participation(season: Season, lang: str) -> Section:
         text("report.statuses", lang, counts=counts),
         text("report.denominator", lang, **whole) if whole["rated"] else "",
         text("report.zeros", lang, count=zeros) if zeros else "",
+        *(note.text(lang) for note in season.notes()),
     )
     return Section(text("report.heading_participation", lang), [said], headline)
 
@@ -181,6 +185,5 @@ def _method(season: Season, lang: str) -> Section:
         *(text(f"tables.rule_{rule}", lang) for rule in rules),
         text("report.small_groups", lang, least=SMALLEST_GROUP, mark=HIDDEN),
         text("report.unusable_cells", lang, count=unusable) if unusable else "",
-        *(note.text(lang) for note in season.notes()),
     ]
     return Section(text("report.heading_method", lang), list(filter(None, lines)))

@@ -1,6 +1,7 @@
 """Settling what each column of a block holds: the teacher's answer, else its header as its values bear it out."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -101,9 +102,10 @@ def _answered_meaning(answer: str) -> Meaning:
 def settle_headings(headings: list[Heading], body: Cells) -> list[Heading]:
     """The headings with a field of FIELDS each, or "" for one that is not understood, or "outside"."""
     named = fields_of(headings)
-    settled = [heading._replace(meaning=_settle(heading, body[:, heading.column], named)) for heading in headings]
+    settled = [Heading(*heading[:2], _settle(heading, body[:, heading.column], named)) for heading in headings]
     settled = _with_neighbours(settled, body)
-    return [_among_twins(heading, settled, body) for heading in settled]
+    columns_of = Counter(heading.meaning.field for heading in settled)
+    return [_among_twins(each, settled, body) if columns_of[each.meaning.field] > 1 else each for each in settled]
 
 
 def _settle(heading: Heading, cells: Cells, named: set[str]) -> Meaning:
@@ -139,7 +141,7 @@ def _settle(heading: Heading, cells: Cells, named: set[str]) -> Meaning:
             name = "ignore"
         case _:
             name = found.field
-    return found._replace(field=name)
+    return found if name == found.field else found._replace(field=name)
 
 
 def _holds_results(cells: Cells) -> bool:

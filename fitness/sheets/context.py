@@ -168,6 +168,7 @@ def read_year(cell: Any) -> int:
     return years.pop() if len(years) == 1 else 0
 
 
+@lru_cache(maxsize=64)
 def stage_in(text: str) -> str | None:
     """The one stage that a title names. A university's attached middle school is no university."""
     own_name = re.split("附属|(?=附[中小])", fold(text))[-1]

@@ -18,6 +18,7 @@ _RESULTS = (*RESULT_FIELDS, "result")
 # A roll number with nothing beside it is a line that the form left for a student who never came.
 _LONGEST_ROLL_NUMBER = 3
 _EXAMPLE_ROWS = 3
+_HANDFUL = 8  # of rows, for which plain loops are quicker than numpy
 
 
 class RowKinds(NamedTuple):
@@ -133,6 +134,8 @@ class _OtherRows:
 def _anywhere(cells: Cells, columns: list[int], test: Callable[[Any], object]) -> Mask:
     if not (len(cells) and columns):
         return np.zeros(len(cells), dtype=bool)
+    if len(cells) <= _HANDFUL:
+        return np.array([any(test(row[column]) for column in columns) for row in cells.tolist()])
     if len(columns) == 1:
         return each_distinct(cells[:, columns[0]], test, bool)
     passed = each_distinct(cells[:, columns].ravel(), test, bool)

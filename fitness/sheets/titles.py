@@ -1,5 +1,6 @@
 """What titles, and the names of sheets, files and folders, say about the students beneath them."""
 
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -80,6 +81,7 @@ def says_jin(captions: list[Caption]) -> bool:
     return any(PATTERNS["jin"].search(fold(caption.text)) for caption in captions)
 
 
+@lru_cache(maxsize=16)
 def name_captions(file: str, sheet: str) -> list[Caption]:
     path = PurePosixPath(file)
     return [

@@ -22,6 +22,7 @@ _METRES_BELOW = {"height": 3, "standing_jump": 4}
 _MINUTES_BELOW = 20
 _POINTS = (10, 20, 30, 40, 50, *range(60, 80, 2), 80, 85, 90, 95, 100)
 
+_ONE_CLASS = 100
 _NEARLY_ALL = 0.9
 _ENOUGH_TO_TRUST_MMSS = 20
 _QUICKEST_USUAL_MMSS = 125
@@ -53,9 +54,10 @@ def units_for(field: str) -> tuple[str, ...]:
 
 def read_alone(cells: Cells, field: str) -> tuple[NDArray[np.int8], Numbers]:
     """Each cell's Kind and number, before the column is considered."""
-    codes, values = distinct(cells)
+    # `read_cell` remembers, so in one class's column a search for repeats would only cost time.
+    codes, values = distinct(cells) if len(cells) > _ONE_CLASS else (slice(None), cells.tolist())
     kinds, numbers = zip(*map(read_cell, values, repeat(field)), strict=True) if values else ((), ())
-    return np.frombuffer(bytes(kinds), dtype=np.int8)[codes], np.array(numbers, dtype=float)[codes]
+    return np.frombuffer(bytes(kinds), dtype=np.int8)[codes].copy(), np.array(numbers, dtype=float)[codes]
 
 
 def read_column(cells: Cells, field: str, stated: str = "", answered: bool = False) -> Values:

@@ -30,20 +30,26 @@ def shown_statistics(scores: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
 def _item_statistics(
     scores: pd.DataFrame, by: Sequence[str], results_of: Callable[[pd.DataFrame, str], pd.Series]
 ) -> pd.DataFrame:
-    tables = []
-    for item in (*BODY, *SCORED):
-        results = results_of(scores, item)
-        points = scores.get(f"{item}_points", pd.Series(float("nan"), index=scores.index))[results.index]
-        passed = (points >= BAND_FLOORS["pass"]).astype(float).where(points.notna() & (item in EVENTS))
-        columns = pd.DataFrame({"result": results, "mean_points": points, "pass_rate": passed})
-        grouped = columns.groupby(group_keys(scores.loc[results.index, list(by)], by), observed=True, dropna=False)
-        table = grouped["result"].agg(["count", "mean", "std", "min", "median", "max"])
-        table.insert(4, "q1", grouped["result"].quantile(0.25))
-        table.insert(6, "q3", grouped["result"].quantile(0.75))
-        table.insert(0, "item", item)
-        table[["mean_points", "pass_rate"]] = grouped[["mean_points", "pass_rate"]].mean()
-        tables.append(table.reset_index(drop=not by))
-    return in_order(pd.concat(tables, ignore_index=True), by)
+    items = [*BODY, *SCORED]
+    results = pd.DataFrame({item: results_of(scores, item).reindex(scores.index) for item in items})
+    points = scores.reindex(columns=[f"{item}_points" for item in items]).to_numpy(dtype=float)
+    passed = np.where(np.isnan(points) | ~np.isin(items, EVENTS), np.nan, points >= BAND_FLOORS["pass"])
+    everything = pd.DataFrame(np.hstack([results.to_numpy(dtype=float), points, passed]), index=scores.index)
+    grouped = everything.groupby(group_keys(scores, by), observed=True, dropna=False)
+    own, means = grouped[list(range(len(items)))], grouped.mean()
+    mean, mean_points, pass_rate = np.hsplit(means.to_numpy(), 3)
+    quartiles = np.asarray(own.quantile([0, 0.25, 0.5, 0.75, 1])).reshape(-1, 5, len(items)).swapaxes(0, 1)
+    figures = {
+        "count": own.count(),
+        "mean": mean,
+        "std": own.std(),
+        **dict(zip(("min", "q1", "median", "q3", "max"), quartiles, strict=True)),
+        "mean_points": mean_points,
+        "pass_rate": pass_rate,
+    }
+    table = means[[]].take(np.arange(len(means)).repeat(len(items))).reset_index(drop=not by)
+    table = table.assign(item=items * len(means), **{name: np.ravel(each) for name, each in figures.items()})
+    return in_order(table[table["count"] > 0], by)
 
 
 def item_points(scores: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from benchmarks import dashboard, ensembles, features, peers, prediction
 
 
 def markdown(table: pd.DataFrame) -> str:
-    rows = [list(table), ["---"] * table.shape[1], *table.round(3).fillna("").to_numpy(dtype=object).tolist()]
+    rows = [list(table), ["---"] * table.shape[1], *table.round(3).astype(object).fillna("").to_numpy().tolist()]
     return "\n".join(f"| {' | '.join(map(str, row))} |" for row in rows)
 
 

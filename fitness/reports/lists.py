@@ -74,12 +74,12 @@ def lists_workbook(results: Results, lang: str) -> bytes:
             title = season.title(lang, text(f"lists.title_{name}", lang, count=len(own), points=NEAR_POINTS))
             table = _worded(own, [*season.class_keys, *_WHO, "status"], lang)
             sheets.append(sheet(text(f"lists.{name}", lang), title, table))
-    for each in classes if len(classes) > 1 else ():
-        own = entries[entries["record"].isin(each.scores.index)]
-        if len(own):
-            name = f"{each.school[:14]} {each.name(lang)}" if len(season.schools) > 1 else each.name(lang)
-            title = season.title(lang, each.name(lang), school=each.school)
-            sheets.append(sheet(name.strip(), title, _worded(own, ["list", *_WHO], lang)))
+    by_class = _worded(entries, ["list", *_WHO], lang)
+    class_of = pd.Series({record: place for place, each in enumerate(classes) for record in each.scores.index})
+    for place, rows in entries.groupby(class_of[entries["record"]].to_numpy()).indices.items() if classes[1:] else ():
+        each = classes[place]
+        name = f"{each.school[:14]} {each.name(lang)}" if len(season.schools) > 1 else each.name(lang)
+        sheets.append(sheet(name.strip(), season.title(lang, each.name(lang), school=each.school), by_class.take(rows)))
     return xlsx_bytes(sheets)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -50,7 +51,7 @@ class Season:
             scores = ranked.drop_duplicates("student", keep="last").sort_index()
         return cls(results, year, scores)
 
-    @property
+    @cached_property
     def schools(self) -> list[str]:
         return self.scores["school"].unique().tolist()
 

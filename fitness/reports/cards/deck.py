@@ -1,10 +1,14 @@
 """Every card of a season, a few at a time, so that memory does not grow with the school."""
 
 import io
+import threading
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from fitness.files import Progress, no_progress
 from fitness.language import Message, label, refusal, text
@@ -12,10 +16,11 @@ from fitness.records import groups_of
 from fitness.reports.cards.family import family_pages
 from fitness.reports.cards.names import card_places
 from fitness.reports.cards.official import official_pages
-from fitness.reports.cards.typesetting import Typesetter, lacking
+from fitness.reports.cards.typesetting import Page, Typesetter, lacking
 from fitness.reports.season import Season
 from fitness.reports.tables import identity_table, scored_by
 from fitness.results import Results
+from models.threads import Workers
 
 _CARDS_AT_A_TIME = 200  # also the most pages in one file for printing
 _KINDS = {False: ("family", family_pages), True: ("official", official_pages)}
@@ -33,18 +38,29 @@ def card_pdfs(
 ) -> Iterator[tuple[str, bytes]]:
     """(relative path, PDF) for each student, or with `printing` for each class."""
     season, (template, pages) = Season.of(results), _KINDS[official]
-    files, typesetter, done = _files(season, lang, printing, official), Typesetter(template, lang), 0
-    batches = pd.factorize(files)[0] // (1 if printing else _CARDS_AT_A_TIME)
-    for _, paths in files.groupby(batches):
-        made = pages(results, season.scores.loc[paths.index], lang)
-        if printing:
-            yield paths.iloc[0], typesetter.pdf(list(made), text("cards.not_for_forwarding", lang))
-            progress(done := done + len(paths), len(files))
-            continue
-        # Each is a document of its own: cut from a class's, its font would still hold the classmates' names.
-        for path, page in zip(paths, made, strict=True):
-            yield path, typesetter.pdf([page])
-            progress(done := done + 1, len(files))
+    files, own, done = _files(season, lang, printing, official), threading.local(), 0
+    warning = text("cards.not_for_forwarding", lang) if printing else ""
+
+    def typeset(document: list[Page]) -> bytes:
+        if not hasattr(own, "typesetter"):
+            own.typesetter = Typesetter(template, lang)
+        return own.typesetter.pdf(document, warning)
+
+    # Each file is a document of its own: a card cut from a class's would hold the classmates' names in its font.
+    with Workers(None) as workers:
+        for _, paths in files.groupby(_batches(files)):
+            documents = defaultdict(list)
+            for path, page in zip(paths, pages(results, season.scores.loc[paths.index], lang), strict=True):
+                documents[path].append(page)
+            for (path, document), pdf in zip(documents.items(), workers.map(typeset, documents.values()), strict=True):
+                yield path, pdf
+                progress(done := done + len(document), len(files))
+
+
+def _batches(files: pd.Series) -> NDArray[np.int64]:
+    """Each card's batch. The cards of one file share a batch."""
+    file = pd.factorize(files)[0]
+    return (np.bincount(file).cumsum() // _CARDS_AT_A_TIME)[file]
 
 
 def cards_zip(

@@ -1,7 +1,6 @@
-"""Who each row of a table is: number, name, sex, grade, class, school, year and marks."""
+"""Who each row of a table is: number, name, sex, grade, class, school and year."""
 
 import re
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,27 +11,18 @@ from fitness.language import Message, word
 from fitness.sheets.blocks import Heading
 from fitness.sheets.context import GradeHint, counting_stage, read_answer, read_class, read_grades, read_sex, read_year
 from fitness.sheets.grid import Cells, cell_text, distinct, each_distinct
-from fitness.sheets.parsed import MARKS, UNKNOWN, ParsedFile, Rows, column_question, no_rows
+from fitness.sheets.marks import mark_by_other_cells, mark_by_remarks, mark_by_titles
+from fitness.sheets.parsed import UNKNOWN, ParsedFile, Rows, column_question, no_rows
 from fitness.sheets.reading import CONTEXT, Options, Problem
 from fitness.sheets.table import Table
 from fitness.sheets.titles import Said
 from fitness.sheets.values import SEX_CODINGS
-from fitness.sheets.vocabulary import (
-    MARK_WORDS,
-    NUMBER_FIELDS,
-    REMARK_FIELDS,
-    WHO_FIELDS,
-    fold,
-    marks_in,
-    meaning,
-    squeeze,
-)
+from fitness.sheets.vocabulary import NUMBER_FIELDS, REMARK_FIELDS, WHO_FIELDS, fold, says_nothing, squeeze
 from fitness.sheets.xlsx_survey import UNSAVED_FORMULA
 from fitness.standard.grades import GRADES, SEXES, grade_in_stage
 
 _FORMULA_STARTS = ("'=", "'+", "'-", "'@", "''")
 _SCIENTIFIC = re.compile(r"\d(\.\d+)?e\+\d+", re.IGNORECASE)
-_EXCUSES = ("exempt", "deferred")
 _SPREAD_FIELDS = ("class_name", "grade", "school", "year")
 
 
@@ -61,25 +51,15 @@ class _StudentReader:
                 if field not in self.options.overrides:
                     readers.get(field, self._text)(heading, self._cells(heading))
         for heading in self.table.columns(*REMARK_FIELDS):
-            self._remark(heading, self._cells(heading))
-        self._marks_elsewhere()
+            cells = self._cells(heading)
+            doubtful = mark_by_remarks(heading.meaning.field, cells, self.rows)
+            self._flag("check", "sheets.doubtful_remark", heading, cells, doubtful)
+        mark_by_other_cells(self.table, self.rows)
         for stretch, titles in self.table.stretches:
             self._fill(stretch, self.table.context(titles, self.stage) | self._sex_in_header())
-            for mark in self.table.marks(titles):
-                self._mark(mark, stretch)
+        mark_by_titles(self.table, self.rows, self.parsed)
         self._link_or_flag_the_nameless()
         return self.rows
-
-    def _mark(self, mark: str, stretch: slice) -> None:
-        sheet = self.table.grid.sheet
-        if mark != "make_up" and self.table.is_mostly_tested(stretch):
-            cell = self.table.cell(stretch.start, self.table.headings[0].column)
-            self.parsed.note(sheet, Message("sheets.mark_unused", mark=word(mark)), cell, "check")
-            return
-        self.rows[mark][stretch] = True
-        self.rows["make_up_sheet"][stretch] |= mark == "make_up"
-        finding = Message("sheets.found_mark", mark=word(mark))
-        self.parsed.infer(sheet, "remark", finding, Message("sheets.by_caption"), notable=True)
 
     def _sex_in_header(self) -> dict[str, Said]:
         """男生姓名 beside 女生姓名, or 女生 in the header's corner."""
@@ -153,7 +133,7 @@ class _StudentReader:
         if f"{field}_cell" in self.rows:
             self.rows[f"{field}_cell"] = np.where(unread, -1, self.table.packed(heading.column))
         if unread.any():
-            unread = unread & each_distinct(cells, lambda cell: not _is_blank(cell), bool)
+            unread = unread & each_distinct(cells, lambda cell: not says_nothing(cell_text(cell)), bool)
             self._flag("check" if field == "year" else "not_scored", f"sheets.bad_{field}", heading, cells, unread)
             self.spoken_for[field] = unread
 
@@ -206,33 +186,6 @@ class _StudentReader:
     def _year(self, heading: Heading, cells: Cells) -> None:
         self.rows["year"] = each_distinct(cells, read_year, int)
         self._coded("year", heading, cells, self.rows["year"] == 0)
-
-    def _remark(self, heading: Heading, cells: Cells) -> None:
-        field = heading.meaning.field
-        codes, values = distinct(cells)
-        read = []
-        for text in map(cell_text, values):
-            marks, doubtful = marks_in(text)
-            if field != "remark" and not _is_blank(text) and not marks & {"no", field}:
-                # In a column headed 免测, a yes gives the mark; any other words may be a reason for it or against it.
-                marks, doubtful = (marks | {field}, False) if "yes" in marks else (marks, field != "make_up")
-            read.append((marks, doubtful))
-        for mark in set(MARKS).intersection(mark for marks, _ in read for mark in marks):
-            self.rows[mark] |= np.array([mark in marks for marks, _ in read])[codes]
-        self._flag("check", "sheets.doubtful_remark", heading, cells, np.array([doubt for _, doubt in read])[codes])
-
-    def _marks_elsewhere(self) -> None:
-        """免测 may stand where the band or the total would, or in brackets after the name."""
-        totals = [each for each in self.table.columns("ignore") if _is_total(each)]
-        columns = [each_distinct(self.table.cells(each), _mark_in_cell) for each in totals]
-        names = self.rows["name"]
-        if re.search("[(（][免缓]", "".join(names)):
-            pairs = [re.fullmatch(r"(.+?)\s*[(（](.+)[)）]", name) for name in names]
-            columns.append(np.array([_mark_in_cell(pair[2]) if pair else "" for pair in pairs], dtype=object))
-            for place in np.flatnonzero(columns[-1] != "").tolist():
-                names[place] = re.split(r"\s*[(（]", names[place])[0]
-        for marks, mark in product(columns, _EXCUSES):
-            self.rows[mark] |= marks == mark
 
     def _fill(self, stretch: slice, context: dict[str, Said]) -> None:
         """Give the rows what their own cells leave open: from titles and names, else from the teacher's defaults."""
@@ -309,22 +262,6 @@ def _code(names: tuple[str, ...], name: str | None) -> int:
     return names.index(name) if name else -1
 
 
-def _is_total(heading: Heading) -> bool:
-    found = meaning(heading.text)
-    is_total = found.field == "computed" or (not found.field and "points" in found.qualifiers)
-    return is_total and "answered" not in heading.meaning.qualifiers
-
-
-def _mark_in_cell(cell: Any) -> str:
-    mark = MARK_WORDS.get(squeeze(cell), "") if isinstance(cell, str) else ""
-    return mark if mark in _EXCUSES else ""
-
-
-def _is_blank(cell: Any) -> bool:
-    tight = squeeze(cell_text(cell))
-    return not tight or MARK_WORDS.get(tight) == "absent"
-
-
 def _unguarded(cell: Any) -> str:
     """Our CSV files keep text that looks like a formula behind an apostrophe."""
     text = cell_text(cell)
@@ -334,7 +271,7 @@ def _unguarded(cell: Any) -> str:
 def _number_text(cell: Any) -> str:
     if type(cell) is str and cell.isascii() and cell.isalnum() and not cell.isalpha():
         return cell
-    if _is_blank(cell):
+    if says_nothing(cell_text(cell)):
         return ""
     # Exports guard a number's digits as '00123 or ="00123", and pandas writes 123 as 123.0.
     guarded = re.fullmatch(r"""(?:'|=")?([a-z\d]+)(?:"|\.0+)?""", fold(cell_text(cell)), re.ASCII)

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fitness.sheets.blocks import Heading, is_numeric
+from fitness.sheets.blocks import Heading
 from fitness.sheets.context import stage_in
 from fitness.sheets.grid import Cells, Grid, cell_text
 from fitness.sheets.reading import CONTEXT, ROW_STEP, SHEET_STEP, Cell, ColumnReading, column_letter
 from fitness.sheets.titles import Caption, Said, marks_by_title, more_trusted, name_captions, said_by
 from fitness.sheets.vocabulary import RESULT_FIELDS
-from fitness.standard.items import EVENT_SETS, EVENTS
 
 
 @dataclass
@@ -72,9 +71,3 @@ class Table:
         return from_titles | {
             name: more_trusted(name, from_titles.get(name), said) for name, said in from_names.items()
         }
-
-    def is_mostly_tested(self, stretch: slice) -> bool:
-        """Whether these students have results in most events, as no list of the exempt has."""
-        events = [each.column for each in self.columns(*EVENTS, *EVENT_SETS)]
-        cells = self.grid.cells[self.rows[stretch]][:, events].ravel()
-        return 2 * sum(is_numeric(cell) and cell_text(cell) != "0" for cell in cells) > len(cells)

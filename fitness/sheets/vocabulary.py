@@ -186,6 +186,12 @@ def event_in(title: str) -> str:
     return ""
 
 
+def says_nothing(text: str) -> bool:
+    """Whether a cell is blank, or holds only a mark of absence."""
+    tight = squeeze(text)
+    return not tight or MARK_WORDS.get(tight) == "absent"
+
+
 @lru_cache(maxsize=4096)
 def marks_in(remark: str) -> tuple[frozenset[str], bool]:
     """The marks that a remark gives, and whether it mentions an exemption or a deferral without giving it."""

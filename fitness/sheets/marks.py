@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from fitness.language import Message, word
 from fitness.sheets.blocks import Heading, is_numeric
+from fitness.sheets.cells import Kind, read_cell
 from fitness.sheets.grid import Cells, cell_text, distinct, each_distinct
 from fitness.sheets.parsed import MARKS, ParsedFile, Rows
 from fitness.sheets.table import Table
-from fitness.sheets.vocabulary import MARK_WORDS, marks_in, meaning, says_nothing, squeeze
+from fitness.sheets.vocabulary import marks_in, meaning, says_nothing
 from fitness.standard.items import EVENT_SETS, EVENTS
 
-_EXCUSES = ("exempt", "deferred")
+_EXCUSES = {Kind.EXEMPT: "exempt", Kind.DEFERRED: "deferred"}
 
 
 def mark_by_remarks(field: str, cells: Cells, rows: Rows) -> NDArray[np.bool_]:
@@ -37,19 +38,19 @@ def mark_by_other_cells(table: Table, rows: Rows) -> None:
     """免测 may stand where the band or the total would, or in brackets after the name."""
     columns = [each_distinct(table.cells(each), _excuse) for each in table.columns("ignore") if _is_total(each)]
     names = rows["name"]
-    if re.search("[(（][免缓]", "".join(names)):
+    if re.search("[(（][^)）]*[免缓]", "".join(names)):
         parts = [[*re.split(r"\s*[(（)）]", name), ""] for name in names]
         columns.append(np.array([_excuse(each[1]) for each in parts], dtype=object))
         for place in np.flatnonzero(columns[-1] != "").tolist():
             names[place] = parts[place][0]
-    for marks, mark in product(columns, _EXCUSES):
+    for marks, mark in product(columns, _EXCUSES.values()):
         rows[mark] |= marks == mark
 
 
 def mark_by_titles(table: Table, rows: Rows, parsed: ParsedFile) -> None:
     for stretch, titles in table.stretches:
         for mark in table.marks(titles):
-            if mark in _EXCUSES and _mostly_tested(table, stretch):
+            if mark != "make_up" and _mostly_tested(table, stretch):
                 cell = table.cell(stretch.start, table.headings[0].column)
                 parsed.note(table.grid.sheet, Message("sheets.mark_unused", mark=word(mark)), cell, "check")
                 continue
@@ -73,5 +74,4 @@ def _is_total(heading: Heading) -> bool:
 
 
 def _excuse(cell: Any) -> str:
-    mark = MARK_WORDS.get(squeeze(cell), "") if isinstance(cell, str) else ""
-    return mark if mark in _EXCUSES else ""
+    return _EXCUSES.get(read_cell(cell, "strength")[0], "")

@@ -57,7 +57,7 @@ def _without_placeholders(
             if column.field in _NOT_RUN_BY:
                 zero &= rows["sex"][places] != SEXES.index(_NOT_RUN_BY[column.field])
             placeholder[places[zero]] = True
-            skips_events[places[zero]] |= column.field not in _NOT_RUN_BY  # the sex may stand in another file
+            skips_events[places[zero]] |= (rows["sex"][places[zero]] >= 0) | (column.field not in _NOT_RUN_BY)
     absent = placeholder & ~tested
     for column in columns:
         places = column.rows - table.first

@@ -27,7 +27,7 @@ _ABSURD_MEDIAN_BMI, _ABSURD_BMI_OF_A_FEW = (11, 27.5), (9, 35)
 _ABSURD_MEDIAN_KG = 90
 _HALVED_MEDIAN_BMI = 12.5
 _FEWEST_IN_JIN = 6
-_JIN_LEAD = 1.45  # times everyone's median BMI
+_JIN_LEAD = 1.35  # times the highest normal BMI; nearly everyone weighed in 斤 is beyond it
 
 
 @dataclass
@@ -92,13 +92,16 @@ class Resolver:
         low, high = MEASURES["height"].valid
         height = heights[found.records]
         bmi = np.where((height >= low) & (height <= high), found.numbers / (height / 100) ** 2, np.nan)
+        normal_tops = [national().bmi_limits[group][1] for group in GROUPS]
+        far_too_heavy = np.maximum(_JIN_LEAD * np.array([*normal_tops, max(normal_tops)]), _ABSURD_MEDIAN_BMI[1])
+        far_too_heavy = far_too_heavy[self.groups[found.records]]
         starts = np.flatnonzero(np.diff(found.columns, prepend=-1, append=-1))
         for part in map(slice, starts[:-1], starts[1:]):
             column = self.columns[found.columns[part.start]]
             known, kilograms = bmi[part][bmi[part] > 0], found.numbers[part][found.numbers[part] > 0]
             if len(known) >= 2:
-                enough = 4 if _IN_PRIMARY[self.grades[found.records[part]]].all() else 8
-                lowest, highest = _ABSURD_MEDIAN_BMI if len(known) >= enough else _ABSURD_BMI_OF_A_FEW
+                lowest, highest = _ABSURD_MEDIAN_BMI if len(known) >= 8 else _ABSURD_BMI_OF_A_FEW
+                highest = min(highest, far_too_heavy[part].max()) if len(known) >= 4 else highest
                 absurd = not lowest <= np.median(known) <= highest and (len(known) > 4 or np.ptp(known) < known.min())
             else:
                 absurd = len(kilograms) >= 8 and bool(np.median(kilograms) > _ABSURD_MEDIAN_KG)
@@ -110,22 +113,20 @@ class Resolver:
                 doubt, file = Message(key, median=f"{np.median(kilograms):g}"), self._cell(found, part.start).file
                 self.questions.append(column_question(file, about, doubt, tuple(f"{about.field}:{u}" for u in units)))
                 self._withdraw("weight", part)
-        self._refuse_classes_in_jin(np.where(np.isnan(found.numbers), np.nan, bmi))
+        weighed = np.flatnonzero((bmi > 0) & ~np.isnan(found.numbers))
+        self._refuse_classes_in_jin(weighed, (bmi > far_too_heavy)[weighed])
 
-    def _refuse_classes_in_jin(self, bmi: NDArray[np.float64]) -> None:
+    def _refuse_classes_in_jin(self, weighed: NDArray[np.intp], heavy: Mask) -> None:
         """One class's scales may have been in 斤, in a column whose other classes are in kilograms."""
-        found, heavy = self.entries["weight"], bmi > _ABSURD_MEDIAN_BMI[1]
         if heavy.sum() < _FEWEST_IN_JIN:
             return
-        known = np.flatnonzero(bmi > 0)
-        records = found.records[known]
-        squads = together(
-            self.groups[records], distinct(self.classes[records])[0], found.columns[known].astype(np.int64)
-        )
-        far_out = heavy[known] & (bmi[known] > _JIN_LEAD * np.median(bmi[known]))
+        found = self.entries["weight"]
+        records = found.records[weighed]
+        classes = distinct(self.classes[records])[0]
+        squads = together(self.groups[records], classes, found.columns[weighed].astype(np.int64))
         sizes = np.bincount(squads)
-        in_jin = (sizes >= _FEWEST_IN_JIN) & (np.bincount(squads, far_out) > 0.7 * sizes)
-        for index in known[in_jin[squads]].tolist():
+        in_jin = (sizes >= _FEWEST_IN_JIN) & (np.bincount(squads, heavy) > 0.7 * sizes)
+        for index in weighed[in_jin[squads]].tolist():
             if not self.columns[found.columns[index]].answered:
                 self._report("not_scored", Message("sheets.class_in_jin"), "weight", index, found.numbers[index] / 2)
                 self._withdraw("weight", index)

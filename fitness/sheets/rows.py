@@ -17,7 +17,7 @@ Mask = NDArray[np.bool_]
 _RESULTS = (*RESULT_FIELDS, "result")
 # A roll number with nothing beside it is a line that the form left for a student who never came.
 _LONGEST_ROLL_NUMBER = 3
-_EXAMPLE_ROWS = 3
+_EXAMPLE_ROWS, _FOOTER_ROWS = 3, 6
 _HANDFUL = 8  # of rows, for which plain loops are quicker than numpy
 
 
@@ -59,7 +59,10 @@ def _plain_students(body: Cells, columns: _Columns) -> Mask:
         resultless = resultless[body[resultless, column] == ""]
     students[resultless] = False
     if columns.names:
-        students &= body[:, columns.names[0]] != ""
+        names = body[:, columns.names[0]]
+        students &= names != ""
+        for row in np.flatnonzero(students)[-_FOOTER_ROWS:].tolist():  # numbers get filled down into 平均分
+            students[row] = not _is_summary(names[row])
     students[:_EXAMPLE_ROWS] = False  # examples look just like them
     return students
 
@@ -107,13 +110,16 @@ class _OtherRows:
         for place in np.flatnonzero((~self.measured | worded) & ~self.sexed & ~self.numbered).tolist():
             line, name = self.cells[place, columns.span], self.name_at(place)
             title, personal, filled = title_text(line), may_be_a_name(name), np.count_nonzero(line != "")
-            # Beside a name, words in a result's place give the reason for an absence.
+            # Beside a name, words are about that student: the reason for an absence, say.
             excused = personal and PATTERNS["person"].fullmatch(squeeze(name))
-            texts = map(cell_text, self.cells[place, columns.labels + ([] if excused else columns.results)])
+            told = [*columns.names, *columns.numbers] if excused else [*columns.labels, *columns.results]
+            texts = map(cell_text, self.cells[place, told])
             worded[place] |= any(PATTERNS["prose"].search(squeeze(text)) for text in texts)
+            worded[place] |= not personal and bool(PATTERNS["aside"].search(squeeze(name)))
             if worded[place] or (not personal and (name or filled <= 2)):
                 titles[place] = bool(context_in(title, None).keys() - {"year"})
-            titles[place] |= filled == 1 and len(title) > 2 and bool(marks_by_title(title))
+            leads = line[0] != "" and columns.span.start in columns.labels  # elsewhere, 免测 is one student's mark
+            titles[place] |= filled == 1 and (len(title) > 2 or leads) and bool(marks_by_title(title))
         return worded | titles, titles
 
     def _statistics_and_examples(self) -> Mask:

@@ -221,7 +221,7 @@ class _StudentReader:
             notable &= field in ("sex", "grade", "year")
             self.parsed.infer(self.table.grid.sheet, field, finding, said.evidence, notable)
             if said.overruled:
-                cause = Message("sheets.other_grade", finding=finding, evidence=said.evidence, other=said.overruled)
+                cause = Message("sheets.disputed", finding=finding, evidence=said.evidence, other=said.overruled)
                 self.parsed.note(self.table.grid.sheet, cause, level="check")
 
     def _mention_unused_default(self, field: str, said: Said, default: Said) -> None:

@@ -9,7 +9,7 @@ from fitness.sheets.blocks import Heading
 from fitness.sheets.context import stage_in
 from fitness.sheets.grid import Cells, Grid, cell_text
 from fitness.sheets.reading import CONTEXT, ROW_STEP, SHEET_STEP, Cell, ColumnReading, column_letter
-from fitness.sheets.titles import Caption, Said, marks_by_title, more_trusted, name_captions, said_by
+from fitness.sheets.titles import Caption, Said, is_plain_title, marks_by_title, more_trusted, name_captions, said_by
 from fitness.sheets.vocabulary import RESULT_FIELDS
 
 
@@ -64,6 +64,10 @@ class Table:
         from_titles: dict[str, Said] = {}
         for lines in titles:
             if said := said_by(lines[::-1], stage):
+                for name in said.keys() & from_titles.keys() & {"grade", "sex"}:
+                    earlier = from_titles[name]
+                    if said[name].value != earlier.value and not any(is_plain_title(line.text) for line in lines):
+                        said[name] = said[name]._replace(overruled=earlier.evidence)
                 wider = CONTEXT[: min(map(CONTEXT.index, said))]
                 kept = {*wider, "school", "year"}
                 from_titles = {name: value for name, value in from_titles.items() if name in kept} | said

@@ -21,7 +21,7 @@ class Caption(NamedTuple):
 class Said(NamedTuple):
     value: Any
     evidence: Message
-    overruled: Message | None = None  # a less trusted caption that names another grade
+    overruled: Message | None = None  # a less trusted or earlier caption that says otherwise
 
 
 def title_text(cells: Cells) -> str:
@@ -40,19 +40,25 @@ def title_text(cells: Cells) -> str:
 def _without_aside(text: str) -> str:
     """2、女生不用填 is a note, but 2、女生成绩 is a title, and so is the start of 高二1班 男生测1000米."""
     tight = squeeze(text)
-    if not PATTERNS["aside"].search(tight) or says_only_context(PATTERNS["title_words"].sub("", tight)):
+    if not PATTERNS["aside"].search(tight) or is_plain_title(text):
         return text
     first = text.split()[0]
     return first if says_only_context(first) and context_in(first, None).keys() & {"grade", "class_name"} else ""
 
 
+def is_plain_title(text: str) -> bool:
+    """Whether it says who the students are and nothing else, so that it cannot be a note about a few of them."""
+    return says_only_context(PATTERNS["title_words"].sub("", squeeze(text)))
+
+
 def may_be_a_name(text: str) -> bool:
     """Whether a name cell with no result beside it is an absent student, and not a title."""
     tight = squeeze(text)
-    says_more = not says_only_context(tight.replace(event_in(text), ""))
     if PATTERNS["person"].fullmatch(tight):
-        return says_more or (len(tight) == 3 and context_in(text, None).keys() == {"school"})
-    return says_more and not context_in(text, None).keys() - {"year"}
+        name = tight.partition("(")[0]
+        like_a_school = len(name) == 3 and context_in(name, None).keys() == {"school"}
+        return like_a_school or not says_only_context(name.replace(event_in(name), ""))
+    return not says_only_context(tight.replace(event_in(text), "")) and not context_in(text, None).keys() - {"year"}
 
 
 def without_instructions(lines: list[Caption]) -> list[Caption]:
@@ -71,8 +77,10 @@ def marks_by_title(text: str) -> set[str]:
     if len(named) == 1:
         mark, found = named[0]
         before, after = tight[: found.start()], tight[found.end() :]
-        stands_alone = not after.strip("):") and says_only_context(before)
-        if stands_alone or (PATTERNS["list"].fullmatch(after) and not before.endswith(tuple("含及和需待非除不"))):
+        stands_alone = not after.strip(")") and says_only_context(before)
+        if stands_alone or (
+            PATTERNS["list"].fullmatch(after) and not before.endswith((*"含及和需待非除不", "包括", "不计"))
+        ):
             marks.add(mark)
     return marks
 

@@ -164,9 +164,11 @@ def _settle_minutes(item: Item, numbers: Numbers, stated: str, times: int) -> Se
         late = np.count_nonzero(numbers[numbers >= 60] % 100 >= 60)
         # A shuttle run of 100 to 125 is usual in seconds, and beyond any child as 1'00 to 1'25.
         many = len(large) >= _ENOUGH_TO_TRUST_MMSS and np.quantile(large, 0.25) >= _QUICKEST_USUAL_MMSS
-        if not late and (stated == "min.sec" or many):
+        if stated == "min.sec" and late <= 0.2 * len(large):
+            settled = Settled("mmss", Message("sheets.by_header"))
+        elif many and not late:
             settled = Settled("mmss", Message("sheets.by_endings_under_60", count=len(large)))
-        elif late >= max(2, 0.15 * len(large)):
+        elif stated != "min.sec" and late >= max(2, 0.15 * len(large)):
             settled = Settled("s", Message("sheets.by_endings_over_60"))
         elif len(large) == 1 and times >= _ENOUGH_TO_JUDGE:
             settled = Settled("min.sec")  # a slip again

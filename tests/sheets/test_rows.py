@@ -110,8 +110,14 @@ def test_an_event_beside_a_result_with_its_unit_is_no_header(read):
 
 @pytest.mark.parametrize(
     ("name", "cells"),
-    [("甲", ["", "", "病免"]), ("甲", ["", "免测"]), ("甲", ["骨折，免测"]), ("甲（免测）", [])],
+    [("甲", ["", "", "病免"]), ("甲", ["", "免测"]), ("甲", ["骨折，免测"]), ("甲（因病免测）", [])],
 )
 def test_an_exemption_is_found_wherever_it_was_written(name, cells, read):
     rows = [["姓名", "性别", "50米", "等级", "备注"], [name, "男", *cells], ["乙", "男", 7.5, "及格"]]
     assert read(rows, "name", "status") == [("甲", "exempt"), ("乙", "incomplete")]
+
+
+def test_an_absentee_stays_beside_their_teacher_and_a_numbered_average_does_not(read):
+    tested = [[f"生{number}", "", number, 170] for number in range(1, 5)]
+    rows = [["姓名", "班主任", "学号", "身高"], ["孙浩", "王老师"], *tested, ["平均分", "", 5, 170]]
+    assert read(rows, "name", sex="男") == ["孙浩", "生1", "生2", "生3", "生4"]

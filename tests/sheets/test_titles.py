@@ -177,7 +177,7 @@ def test_a_grade_inside_another_word_is_none(title, read):
 
 def test_a_title_outranks_the_files_name_and_says_so(read, problems):
     assert read([["高二"], *NUMBERED], "grade") == ["s2", "s2"]
-    assert problems([["高二"], *NUMBERED], "check") == [(None, "other_grade", "")]
+    assert problems([["高二"], *NUMBERED], "check") == [(None, "disputed", "")]
     assert problems([["高一"], *NUMBERED], "check") == []
 
 
@@ -228,3 +228,44 @@ def test_a_grade_may_run_into_the_next_word(title, read):
 @pytest.mark.parametrize("title", [["高一男生体测"], ["高一1班男生", "", "", "测试日期：2026.10.12"]])
 def test_a_title_holds_for_both_halves_of_one_list(title, read):
     assert read([title, [*HEADER, "", *HEADER], [*A, "", *B]], "sex", "grade", name="a.xlsx") == [("M", "s1")] * 2
+
+
+@pytest.mark.parametrize(
+    "note", ["王芳已转入高二3班", "休学：王芳（原高二3班）", "测试地点：高三操场", "女生另见下页", "其中女生3人请假"]
+)
+def test_a_note_under_one_table_is_not_the_next_ones_title(note, read):
+    rows = [["高一男生"], HEADER, A, [note], [], HEADER, B]
+    assert read(rows, "name", "sex", "grade", name="a.xlsx") == [("甲", "M", "s1"), ("乙", "M", "s1")]
+
+
+def test_a_wordy_line_that_changes_the_grade_is_flagged(problems):
+    def flagged(line):
+        return problems([["高一男生"], HEADER, A, [line], HEADER, B], "check", name="a.xlsx")
+
+    assert flagged("王芳跟高二男生一起跑") == [(None, "disputed", "")]
+    assert flagged("高二男生体测成绩") == []
+
+
+def test_a_remark_in_a_name_leaves_it_a_student(read):
+    rows = [["高一男生"], HEADER, ["王明（转高二3班）"], A]
+    assert read(rows, "name", "grade", name="a.xlsx") == [("王明（转高二3班）", "s1"), ("甲", "s1")]
+
+
+@pytest.mark.parametrize("title", ["实验小学5月体测", "实验小学二〇二五年体测", "实验小学二校区", "实验小学1-6班体测"])
+def test_a_numeral_after_a_schools_name_is_no_grade(title, read):
+    assert read([[title], ["性别", "身高"], ["男", 130]], "grade", name="三年级.xlsx") == ["p3"]
+
+
+def test_a_class_may_have_a_leading_zero(read):
+    assert read([["育才中学高二01班"], *NUMBERED[:2]], "grade", "class_name", name="a.xlsx") == [("s2", "1班")]
+
+
+@pytest.mark.parametrize(
+    "line", [["应测：45", "免测："], ["（不包括免测学生）"], ["补测时间：11月5日"], ["缺考学生下周补测"]]
+)
+def test_a_label_or_a_reminder_marks_nobody(line, read):
+    assert read([line, ["性别", "身高"], ["男", 170]], "exempt", "make_up") == [(False, False)]
+
+
+def test_the_one_word_among_the_students_starts_the_make_up_results(read):
+    assert read([*NUMBERED, ["补测"], [1, "甲", "男", 8.1]], "sprint_50m") == [8.1, 7.5]

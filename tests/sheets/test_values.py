@@ -301,3 +301,13 @@ def test_the_other_sexs_zero_does_not_make_a_real_one_an_absence(read):
 
 def test_a_header_gives_the_order_of_weight_and_height(read):
     assert read([["性别", "体重/身高"], ["男", "60/172"]], "height", "weight") == [(172, 60)]
+
+
+def test_a_header_in_minutes_and_seconds_outweighs_two_slips(read):
+    rows = [["性别", "1000米(分秒)"], *(["男", each] for each in (356, 375, 468, *[402] * 7))]
+    assert read(rows, "run_1000m")[:4] == [236, None, None, 242]
+
+
+def test_one_of_two_classes_in_jin(read):
+    rows = [["性别", "班级", "身高", "体重"], *(["男", own, 125, kg * own] for own in (1, 2) for kg in range(22, 28))]
+    assert read(rows, "weight", name="二年级.xlsx") == [*range(22, 28), *[None] * 6]

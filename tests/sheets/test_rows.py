@@ -91,7 +91,7 @@ def test_an_absentee_with_only_a_name_stays(row, read):
 
 
 @pytest.mark.parametrize(
-    "footer", ["2026年10月12日", "本班共45名学生", "男生22 女生23", "合格率95%", "示例中学体育组", "（盖章）", "附件1"]
+    "footer", ["2026年10月", "本班共45名学生", "男生22 女生23", "合格率95%", "示例中学体育组", "（盖章）", "附件1"]
 )
 @pytest.mark.parametrize("number", [[], ["学号"]])
 def test_a_footer_is_no_absentee(footer, number, read):

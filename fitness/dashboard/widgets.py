@@ -3,6 +3,7 @@
 import logging
 import mimetypes
 import re
+import time
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ from fitness.language import UnusableInputError, label, text
 
 _PERSONAL = ("name", "student_id", "school_number", "birth_date")
 _FREE_TEXT = ("file", "sheet", "content", "cause", "suggestion", "finding", "evidence")
+_SECONDS_BETWEEN_REDRAWS = 0.5  # a bar redrawn for every card would take a whole core from the work
 
 _log = logging.getLogger("fitness")
 
@@ -99,10 +101,13 @@ def download(visit: Visit, caption: str, file_name: str, build: Callable[[], byt
 @contextmanager
 def progress_bar(doing: str) -> Iterator[Progress]:
     """A Progress that draws a bar, which goes when the work is over."""
-    place = st.empty()
+    place, due = st.empty(), 0.0
 
     def report(done: int, total: int) -> None:
-        place.progress(min(done / max(total, 1), 1.0), plain(f"{doing} {done}/{total}"))
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + _SECONDS_BETWEEN_REDRAWS
+            place.progress(min(done / max(total, 1), 1.0), plain(f"{doing} {done}/{total}"))
 
     try:
         yield report

@@ -10,12 +10,14 @@ import numpy as np
 
 from fitness.sheets.grid import Cells, cell_text
 from fitness.sheets.vocabulary import REMARK_FIELDS, RESULT_FIELDS, UNIT_WORDS, WHO_FIELDS, Meaning, meaning, squeeze
+from fitness.standard.grades import SEXES
 from fitness.standard.items import EVENT_SETS
 
 # What a header's text means, the teacher's answers included.
 Lookup = Callable[[str], Meaning]
 
 NAMING = (*WHO_FIELDS, "serial")
+_TWIN_EVENTS = [{*EVENT_SETS["long_run"]}, {*EVENT_SETS["strength"]}]
 _MOST_HEADER_ROWS = 3
 _MOST_ATTEMPTS = 4
 # A column with more different words than this holds names; the other columns will give its headers away.
@@ -82,7 +84,7 @@ def find_blocks(cells: Cells, lookup: Lookup, header_row: int | None = None, lon
         if blocks and start < blocks[-1].header.stop:
             continue
         rows = _header_rows(cells, start, lookup)
-        headings = list(_headings(cells, rows, lookup))
+        headings = _relabelled(list(_headings(cells, rows, lookup)), unfinished)
         # A header that names nothing over a table's own columns stands beside it, on the row of one of its students.
         worded = [heading for heading in headings if not heading.text.isdigit()]
         named = {heading.column for heading in worded if heading.meaning.field not in ("", *REMARK_FIELDS)}
@@ -98,6 +100,20 @@ def find_blocks(cells: Cells, lookup: Lookup, header_row: int | None = None, lon
             block.aside = not block.has_names and any(other.has_names for other in (*passing, *found))
         blocks += found
     return blocks
+
+
+def _relabelled(headings: list[Heading], above: list[Block]) -> list[Heading]:
+    """Where the girls follow the boys, a header may name only the events that change. The other columns go on."""
+    new = {each.column: each for each in headings if each.meaning.field}
+    old = {each.column: each for block in above if new.keys() & block.columns for each in block.headings}
+    changes = [{each.meaning.field, old.get(column, each).meaning.field} for column, each in new.items()]
+    if not changes or any(change not in _TWIN_EVENTS for change in changes):
+        return headings
+    sexes = {*SEXES} & {sex for each in headings if not each.meaning.field for sex in each.meaning.qualifiers}
+    for column, each in old.items():
+        if each.meaning.field in WHO_FIELDS:
+            old[column] = each._replace(meaning=each.meaning._replace(qualifiers=frozenset(sexes)))
+    return sorted((old | new).values())
 
 
 def _candidate_rows(cells: Cells, lookup: Lookup) -> list[int]:

@@ -70,11 +70,14 @@ def doubtful_identities(reading: Reading, rows: Rows, first_rows: NDArray[np.int
             together(np.where(national_number, period, -1 - in_class) + len(name), number),
             numbered,
         ),
+        "perhaps_one": ("name", together(period, grade, name, number), (name >= 0) & numbered),
     }
     flagged = np.zeros(len(records), dtype=bool)
     for key, (field, alike, relevant) in checks.items():
         first, _ = extremes(alike, np.where(relevant, np.arange(len(records)), -1))
         later = np.flatnonzero(relevant & (first[alike] < np.arange(len(records))) & ~flagged)
+        if key == "perhaps_one":
+            later = later[_complementary(reading, later, first[alike[later]])]
         flagged[later] = True
         for record, content in zip(later.tolist(), records[field].iloc[later], strict=True):
             cell, other = reading.anchor(record), reading.anchor(first[alike[record]])
@@ -89,6 +92,12 @@ def doubtful_identities(reading: Reading, rows: Rows, first_rows: NDArray[np.int
     for record in np.flatnonzero((year < 0) & tested & dated).tolist():
         cell = reading.anchor(record)
         yield Problem("check", Message("sheets.undated"), *cell[:2], cell, record, "year")
+
+
+def _complementary(reading: Reading, some: NDArray[np.intp], others: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Whether each pair of records has no item in common, like the indoor and outdoor halves of one test."""
+    columns = (reading.records[item].to_numpy() for item in MEASURES)
+    return ~np.logical_or.reduce([~np.isnan(each[some] + each[others]) for each in columns])
 
 
 def _tested(reading: Reading) -> NDArray[np.bool_]:
@@ -145,11 +154,11 @@ def _doubt_primary(reading: Reading, sheet_of: NDArray[np.int64], stage_known: N
 
 
 def marked_but_tested(reading: Reading) -> Iterator[Problem]:
-    """A deferred student whose results have since come in would otherwise wait for ever."""
+    """An exempt or deferred student whose results have since come in would otherwise never be scored."""
     records, groups = reading.records, groups_of(reading.records)
-    finished = records["deferred"].to_numpy() & ~records["exempt"].to_numpy() & (groups >= 0)
+    finished = (records["deferred"].to_numpy() | records["exempt"].to_numpy()) & (groups >= 0)
     for item in EVENTS:
         finished = finished & ((national().weight_by_group(item)[groups] == 0) | records[item].notna().to_numpy())
     for record in np.flatnonzero(finished).tolist():
-        cell = reading.anchor(record)
-        yield Problem("check", Message("sheets.deferred_but_tested"), *cell[:2], cell, record, "remark")
+        cell, mark = reading.anchor(record), word("exempt" if records["exempt"].iat[record] else "deferred")
+        yield Problem("check", Message("sheets.marked_but_tested", mark=mark), *cell[:2], cell, record, "remark")

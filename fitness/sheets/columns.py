@@ -24,6 +24,7 @@ from fitness.sheets.vocabulary import (
     squeeze,
     takes_minutes,
 )
+from fitness.standard.grades import SEXES
 from fitness.standard.items import BODY, EVENT_SETS
 
 NATIONAL_ORDER = (
@@ -31,7 +32,14 @@ NATIONAL_ORDER = (
     *("height", "weight", "vital_capacity", "sprint_50m", "standing_jump", "sit_and_reach"),
     *("run_800m", "run_1000m", "sit_ups", "pull_ups"),
 )
-HEIGHT_WEIGHT = re.compile(r"\s*([^/／]*)[/／]([^/／]*)")
+# A plain comma is no separator here, since 20,5 may be a BMI.
+_PAIRS = (re.compile(r"([^/／]*)[/／]([^/／]*)"), re.compile(r"(\d\S*?(?: [^\d\s]+?)?)[\s、，;；*-]+(\d.*)"))
+
+
+def pair_in(cell: object) -> tuple[str, ...]:
+    """The two halves of a cell that holds a height and a weight, as in 165/55 or 165cm 55kg; empty for any other."""
+    found = (pattern.fullmatch(cell.strip()) for pattern in _PAIRS) if isinstance(cell, str) else ()
+    return next((pair.groups() for pair in found if pair), ())
 
 
 def file_prefix(file: str) -> str:
@@ -116,7 +124,7 @@ def _settle(heading: Heading, cells: Cells, named: set[str]) -> Meaning:
         return found._replace(field="ignore")
     match found.field:
         case "height_weight":
-            paired = any(re.search(r"\d.*[/／]|[/／].*\d", cell) for cell in cells if isinstance(cell, str))
+            paired = any(re.search(r"\d", cell) for cell in cells if pair_in(cell))
             name = "height_weight" if paired else "ignore"
         case "maybe_strength":
             name = "strength" if not named & {"strength", *EVENT_SETS["strength"]} and _holds_counts(cells) else ""
@@ -137,6 +145,8 @@ def _settle(heading: Heading, cells: Cells, named: set[str]) -> Meaning:
             name = "ignore" if found.understood else ""
         case "" if found.understood and "make_up" in found.qualifiers:
             name = "make_up"
+        case "" if found.qualifiers == {*SEXES} and "sex" not in named:
+            name = "sex"
         case "computed" | "statistic" | "other" | "report":
             name = "ignore"
         case _:

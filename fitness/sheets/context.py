@@ -27,11 +27,15 @@ _GRADE = re.compile(
     rf"(?:年?级部?|部)?"
     rf"|(?P<count>{_COUNT})年(?:级|(?=\(?[\d一二三四五六七八九十]+\)?班))"
     rf"|(?:grade|年级:)(?P<after>{_COUNT})(?!\d|年)"
-    rf"|(?P<before_class>[一二三四五六七八九])(?=\(\d+\)|\d+班)"
+    rf"|(?P<before_class>[一二三四五六七八九])(?:(?=\(\d+\)|\d+班)|[-.·](?=\d\d?班))"
 )
 _GRADE_RANGE = re.compile(
     rf"{_COUNT}(年级)?[-~至到、,和及]{_COUNT}年级|[一二三四五六七八九]{{2}}年级|[初高大][一二三四][、至到和][二三四]"
 )
+# A printed form's (七)年级 and __3__班.
+_FILLED_BLANK = re.compile(rf"[(_]+({_COUNT})[)_]+(?=年级)|(?<!\d)_+(\d+)_+(?=班)")
+# 八、2班 may be the eighth in a list, and 801班 a serial number.
+_PERHAPS_JUNIOR = re.compile(r"^([七八九])、\d\d?班|(?<!\d)([789])[01]\d\)?班")
 _ENTRY_YEAR = re.compile(r"(?<!\d)((?:19|20)?\d\d)级")
 _CLASS = re.compile(
     r"\(?(\d{1,4}|[一二三四五六七八九]?十[一二三四五六七八九]?|[一二三四五六七八九])\)?班(?!级)|(?:班级:?|class)(\d{1,4})(?!\d)"
@@ -86,7 +90,8 @@ def _grades_in(tight: str, stage: str | None) -> set[str]:
 
 def _tight(text: str) -> str:
     # A space between two numbers keeps them apart: 高一 3班 is safe, but "grade 7 3班" is not grade 73.
-    return re.sub(r"(?<!\d) | (?!\d)", "", fold(text[:200]))
+    tight = re.sub(r"(?<!\d) | (?!\d)", "", fold(text[:200]))
+    return _FILLED_BLANK.sub(lambda blank: blank[1] or blank[2], tight)
 
 
 def _hint(tight: str, stage: str | None) -> GradeHint:
@@ -176,7 +181,7 @@ def stage_in(text: str) -> str | None:
     own_name = re.split("附属|(?=附[中小])", fold(text))[-1]
     found = re.findall(
         "中小学|小学|附小|(?<=[一二三四五六七八九十验心])小(?![时组])|初高中|初中|初级中学|高中|高级中学|"
-        "(?:大学|学院)(?![城路街])|中学|附中|学校|[初高大](?=[一二三四])",
+        "(?:大学|学院)(?![城路街])|中学|附中|学校|[初高大](?=[一二三四])|[初高](?=(?:20)?\\d\\d级)",
         own_name,
     )
     stages = {_STAGE_WORDS.get(name) for name in found}
@@ -222,6 +227,12 @@ def _class_in(tight: str, stage: str | None) -> str:
     if len(classes) != 1:
         return ""
     return major[1] if major and not _NO_SCHOOL.search(major[1]) else classes.pop()
+
+
+def hints_at_another_grade(text: str, grade: str) -> bool:
+    """Whether a title that gives no grade still casts doubt on the junior grade above it."""
+    found = _PERHAPS_JUNIOR.search(_tight(text))
+    return bool(found and grade in STAGES["junior"] and grade != _counted_grade(_number(found[1] or found[2]), None))
 
 
 def says_only_context(text: str) -> bool:

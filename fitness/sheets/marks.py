@@ -2,7 +2,7 @@
 
 import re
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +11,37 @@ from fitness.language import Message, word
 from fitness.sheets.blocks import Heading, is_numeric
 from fitness.sheets.cells import Kind, read_cell
 from fitness.sheets.grid import Cells, cell_text, distinct, each_distinct
-from fitness.sheets.parsed import MARKS, ParsedFile, Rows
+from fitness.sheets.parsed import MARKS, ParsedFile, ResultColumn, Rows
 from fitness.sheets.table import Table
 from fitness.sheets.vocabulary import marks_in, meaning, says_nothing
-from fitness.standard.items import EVENT_SETS, EVENTS
+from fitness.standard.grades import GRADES, SEXES
+from fitness.standard.items import BODY, EVENT_SETS, EVENTS
+from fitness.standard.tables import national
 
 _EXCUSES = {Kind.EXEMPT: "exempt", Kind.DEFERRED: "deferred"}
+
+
+class Excuse(NamedTuple):
+    """A mark that stands in a result's cell."""
+
+    mark: str
+    field: str
+    place: int
+
+
+def excuses_among(field: str, places: NDArray[np.intp], kinds: NDArray[np.int8]) -> list[Excuse]:
+    return [Excuse(mark, field, place) for kind, mark in _EXCUSES.items() for place in places[kinds == kind.value]]
+
+
+def mark_by_results(excuses: list[Excuse], columns: list[ResultColumn], table: Table, rows: Rows) -> None:
+    """Beside a boy's own results, 免 under 800米 only says that the event is not his."""
+    tested = np.zeros(len(table.rows), dtype=bool)
+    for column in columns if excuses else ():
+        tested[column.rows[column.numbers > 0] - table.first] |= column.field not in BODY
+    for mark, field, place in excuses:
+        sex, grade = rows["sex"][place], rows["grade"][place]
+        known = tested[place] and field in EVENTS and min(sex, grade) >= 0
+        rows[mark][place] |= not known or field in national().weights[SEXES[sex], GRADES[grade]]
 
 
 def mark_by_remarks(field: str, cells: Cells, rows: Rows) -> NDArray[np.bool_]:

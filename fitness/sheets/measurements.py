@@ -9,12 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fitness.language import Message, word
-from fitness.sheets.blocks import Heading, Lookup
+from fitness.sheets.blocks import Heading, Lookup, is_numeric
 from fitness.sheets.cells import Kind
-from fitness.sheets.columns import HEIGHT_WEIGHT, belonging
+from fitness.sheets.columns import belonging, pair_in
 from fitness.sheets.grid import Cells, cell_text, each_distinct
+from fitness.sheets.marks import Excuse, excuses_among, mark_by_results
 from fitness.sheets.parsed import ParsedFile, ResultColumn, Rows, column_question
-from fitness.sheets.reading import column_letter, column_number
+from fitness.sheets.reading import Problem, column_letter, column_number
 from fitness.sheets.table import Table
 from fitness.sheets.titles import says_jin
 from fitness.sheets.values import read_column, units_for
@@ -37,7 +38,9 @@ class _Part(NamedTuple):
 
 def read_measurements(table: Table, rows: Rows, lookup: Lookup, parsed: ParsedFile) -> None:
     """Add the table's results to `parsed`, and the marks found among them to `rows`."""
-    columns = [_read_part(part, table, rows, parsed) for part in _parts(table, lookup, parsed)]
+    excuses: list[Excuse] = []
+    columns = [_read_part(part, table, rows, parsed, excuses) for part in _parts(table, rows, lookup, parsed)]
+    mark_by_results(excuses, columns, table, rows)
     parsed.results += _without_placeholders(columns, table, rows, parsed)
     _ask_about_twins(columns, table, parsed)
 
@@ -78,7 +81,7 @@ def _may_be_zero(field: str) -> bool:
     return field == "strength" or (field in MEASURES and MEASURES[field].zero_is_result)
 
 
-def _parts(table: Table, lookup: Lookup, parsed: ParsedFile) -> Iterator[_Part]:
+def _parts(table: Table, rows: Rows, lookup: Lookup, parsed: ParsedFile) -> Iterator[_Part]:
     everyone = np.arange(len(table.rows))
     headings = table.columns(*RESULT_FIELDS)
     while headings:
@@ -95,7 +98,7 @@ def _parts(table: Table, lookup: Lookup, parsed: ParsedFile) -> Iterator[_Part]:
             heading = heading._replace(meaning=found._replace(unit="jin"))
         yield from _split(_Part(heading, found.field, everyone, cells))
     for heading in table.columns("result"):
-        yield from _parts_by_event(table, heading, lookup, parsed)
+        yield from _parts_by_event(table, heading, rows, lookup, parsed)
 
 
 def _joined_time(minutes: Cells, seconds: Cells) -> Cells:
@@ -112,20 +115,19 @@ def _split(part: _Part) -> Iterator[_Part]:
         yield part
         return
     weight_first = re.search("(体重|weight).*(身高|height)", squeeze(part.heading.text))
-    for side, item in zip((2, 1) if weight_first else (1, 2), BODY, strict=True):
+    for side, item in zip((1, 0) if weight_first else (0, 1), BODY, strict=True):
 
         def half(cell: object, side: int = side) -> object:
-            pair = HEIGHT_WEIGHT.fullmatch(cell_text(cell))
-            return pair[side] if pair else cell
+            return pair[side] if (pair := pair_in(cell)) else cell
 
         yield part._replace(field=item, cells=each_distinct(part.cells, half))
 
 
-def _parts_by_event(table: Table, heading: Heading, lookup: Lookup, parsed: ParsedFile) -> Iterator[_Part]:
+def _parts_by_event(table: Table, heading: Heading, rows: Rows, lookup: Lookup, parsed: ParsedFile) -> Iterator[_Part]:
     """The event of a 成绩 column stands in another column or, for the whole table, in a title."""
     cells = table.cells(heading)
     if named := belonging(heading, "event", table.headings):
-        events = each_distinct(table.cells(named), cell_text)
+        events = each_distinct(table.unmerged(named), cell_text)
     elif others := table.columns(*RESULT_FIELDS):
         _ask_for_event(table, heading, min(others, key=lambda each: abs(each.column - heading.column + 0.5)), parsed)
         return
@@ -134,7 +136,7 @@ def _parts_by_event(table: Table, heading: Heading, lookup: Lookup, parsed: Pars
         for stretch, titles in table.stretches:
             events[stretch] = next(filter(None, (event_in(each.text) for each in table.captions(titles))), "")
     units = belonging(heading, "unit", table.headings)
-    keys = pd.DataFrame({"event": events, "unit": each_distinct(table.cells(units), cell_text) if units else ""})
+    keys = pd.DataFrame({"event": events, "unit": each_distinct(table.unmerged(units), cell_text) if units else ""})
     for (event, unit), places in keys.groupby(["event", "unit"], sort=False).indices.items():
         found = lookup(event)
         if found.field in RESULT_FIELDS and "points" not in found.qualifiers:
@@ -142,11 +144,25 @@ def _parts_by_event(table: Table, heading: Heading, lookup: Lookup, parsed: Pars
             qualifiers = found.qualifiers | (heading.meaning.qualifiers & {"make_up"})
             about = Heading(heading.column, event, found._replace(unit=stated, qualifiers=qualifiers))
             parts = _split(_Part(about, found.field, places, cells[places], event if named else ""))
-            yield from (part for part in parts if part.field == found.field or "/" in "".join(map(str, cells[places])))
+            yield from (part for part in parts if part.field == found.field or any(map(pair_in, cells[places])))
+        elif named and not event:
+            _list_without_event(table, heading, places, rows, parsed)
         elif found.field in ("", "outside") and (cells[places] != "").any():
             key = "sheets.outside_column" if found.field else "sheets.unknown_column"
             cause = Message(key, column=column_letter(heading.column), header=event or heading.text)
             parsed.note(table.grid.sheet, cause, table.cell(places[0], heading.column))
+
+
+def _list_without_event(
+    table: Table, heading: Heading, places: NDArray[np.intp], rows: Rows, parsed: ParsedFile
+) -> None:
+    for place, content in zip(places.tolist(), map(cell_text, table.cells(heading)[places]), strict=True):
+        if is_numeric(content):
+            rows["unusable"][place] = True
+            cell, cause = table.cell(place, heading.column), Message("sheets.no_event")
+            parsed.problems.append(
+                Problem("not_scored", cause, *cell[:2], cell, table.first + place, "remark", content)
+            )
 
 
 def _ask_for_event(table: Table, heading: Heading, nearest: Heading, parsed: ParsedFile) -> None:
@@ -156,7 +172,7 @@ def _ask_for_event(table: Table, heading: Heading, nearest: Heading, parsed: Par
     parsed.questions.append(column_question(table.file, table.describe(heading), doubt, choices))
 
 
-def _read_part(part: _Part, table: Table, rows: Rows, parsed: ParsedFile) -> ResultColumn:
+def _read_part(part: _Part, table: Table, rows: Rows, parsed: ParsedFile, excuses: list[Excuse]) -> ResultColumn:
     found: Meaning = part.heading.meaning
     answered = "answered" in found.qualifiers
     kinds, numbers, settled = read_column(part.cells, part.field, found.unit, answered)
@@ -170,8 +186,7 @@ def _read_part(part: _Part, table: Table, rows: Rows, parsed: ParsedFile) -> Res
         finding = Message("sheets.found_unit", column=about.letter, header=about.header, unit=unit_word(settled.unit))
         parsed.infer(about.sheet, "unit", finding, settled.evidence, notable=not answered)
 
-    for mark, kind in (("exempt", Kind.EXEMPT), ("deferred", Kind.DEFERRED)):
-        rows[mark][part.places[kinds == kind.value]] = True
+    excuses += excuses_among(part.field, part.places, kinds)
     kept = kinds > Kind.BARE.value
     places = part.places[kept]
     return ResultColumn(

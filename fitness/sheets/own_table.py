@@ -1,5 +1,6 @@
 """A school's own scoring table: for each event and sex, a column of results beside a column of points."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
@@ -11,7 +12,7 @@ from fitness.notation import result_text
 from fitness.sheets.blocks import Block, Heading, find_blocks, is_numeric
 from fitness.sheets.cells import Kind
 from fitness.sheets.context import read_grade, read_sex, stage_in
-from fitness.sheets.grid import Cells, Grid, cell_text, load_grids
+from fitness.sheets.grid import Cells, Grid, cell_text, each_distinct, load_grids
 from fitness.sheets.parsed import place_name
 from fitness.sheets.reading import Cell, Source
 from fitness.sheets.titles import Caption, name_captions, said_by, title_text
@@ -21,12 +22,14 @@ from fitness.standard.grades import GRADES, SEXES
 from fitness.standard.items import EVENT_SETS, EVENTS, MEASURES
 from fitness.standard.tables import Rows, Standard, TableKey, national
 
+_HIGHEST_OF_OTHER_SCALES = 60  # entrance examinations mark an event out of 10, 20 or up to this
+
 
 def read_own_table(source: Source, grades: Collection[str]) -> Standard:
     """The national standard with the table's limits, for students of these grades."""
     limits: dict[TableKey, Rows] = {}
     named: set[str] = set()
-    for grid in load_grids(source):
+    for grid in map(_without_signs, load_grids(source)):
         blocks = [] if grid.hidden or not grid.cells.size else find_blocks(grid.cells, meaning, lone_event=True)
         for block, rows, grade, sex in (part for each in blocks for part in _parts(source.name, grid, each)):
             if not grade and len(grades) > 1:
@@ -43,10 +46,22 @@ def read_own_table(source: Source, grades: Collection[str]) -> Standard:
     return national().with_limits(limits, source.name)
 
 
+def _without_signs(grid: Grid) -> Grid:
+    """≤7.1 says only what every limit means."""
+
+    def bare(cell: object) -> object:
+        return re.sub(r"^\s*([≤≥≦≧]|[<>]=)", "", cell) if isinstance(cell, str) else cell
+
+    return replace(grid, cells=each_distinct(grid.cells.ravel(), bare).reshape(grid.cells.shape))
+
+
 def _parts(file: str, grid: Grid, block: Block) -> Iterator[tuple[Block, range, str, str]]:
     """The block's runs of rows for one grade and sex, which a column or a title may name; empty where neither does."""
     above = grid.cells[max(0, block.header.start - 3) : block.header.start][::-1]
-    titles = [Caption(title_text(row), word("sheet")) for row in above if sum(map(is_numeric, row)) < 2]
+    lines = [row for row in above if sum(map(is_numeric, row)) < 2]
+    # Tables side by side may each have a title of their own.
+    own = [row[block.columns.start : block.columns.stop] for row in lines]
+    titles = [Caption(title_text(row), word("sheet")) for row in (*own, *lines)]
     said = said_by([*titles, *name_captions(file, grid.sheet)], None)
     current = {
         "grade": said["grade"].value.grade if "grade" in said else "",
@@ -78,6 +93,8 @@ def _with_sexes(block: Block, above: Cells) -> Block:
         return block
 
     def sexed(heading: Heading) -> Heading:
+        if not heading.text:  # 分值, merged down over both rows
+            return heading._replace(meaning=meaning(cell_text(above[0, heading.column])))
         over = [sex for column, sex in groups.items() if column <= heading.column][-1:]
         return heading._replace(meaning=heading.meaning._replace(qualifiers=heading.meaning.qualifiers.union(over)))
 
@@ -135,7 +152,8 @@ def _rows(file: str, grid: Grid, block: Block, rows: range, item: str, results: 
     top, measure = rows.start, MEASURES[item]
     body = grid.cells[top : rows.stop]
     kinds, limits, settled = read_column(body[:, results.column], item, results.meaning.unit)
-    earned = read_alone(body[:, points.column], "pull_ups")[1]
+    typed = each_distinct(body[:, points.column], lambda cell: cell_text(cell).removesuffix("分"))
+    earned = read_alone(typed, "pull_ups")[1]
     if settled.doubt:
         raise _refused("sheets.table_unit", file, grid, block.header.start, results.column)
     found = []
@@ -149,6 +167,8 @@ def _rows(file: str, grid: Grid, block: Block, rows: range, item: str, results: 
         if not measure.widest[0] <= limits[row] <= measure.widest[1]:
             raise _refused("sheets.table_bad_limit", file, grid, top + row, results.column, item=word(item))
         found.append((int(earned[row]), float(limits[row]), top + row))
+    if found and np.nanmax(earned) <= _HIGHEST_OF_OTHER_SCALES:
+        raise _refused("sheets.table_not_percent", file, grid, top + int(np.nanargmax(earned)), points.column)
     found.sort(key=lambda each: -each[0])
     for place, (better, worse) in enumerate(pairwise(found)):
         if better[0] == worse[0] or measure.sign * (better[1] - worse[1]) < 0:

@@ -134,6 +134,10 @@ class _OtherRows:
             found[place] |= not beside_student[place] or says_only_context(self.name_at(place))
         for place in np.flatnonzero(self.any(columns.labels, _is_caption) & ~identified).tolist():
             found[place] |= not (names and _is_called_max(self.body[: self.rows[place] + 1], names[0], columns.results))
+        found |= self.any(names, lambda cell: cell in ("男生", "女生")) & self.measured & ~identified
+        # One label may serve two lines, the boys' and the girls'.
+        unlabelled = self.sexed & ~self.named & ~self.numbered & bool(names or columns.numbers)
+        found[1:] |= unlabelled[1:] & (found & self.sexed)[:-1] & (np.diff(self.rows) == 1)
         return found
 
 

@@ -17,7 +17,7 @@ from fitness.sheets.reading import CONTEXT, Options, Problem
 from fitness.sheets.table import Table
 from fitness.sheets.titles import Said
 from fitness.sheets.values import SEX_CODINGS
-from fitness.sheets.vocabulary import NUMBER_FIELDS, REMARK_FIELDS, WHO_FIELDS, fold, says_nothing, squeeze
+from fitness.sheets.vocabulary import DITTOS, NUMBER_FIELDS, REMARK_FIELDS, WHO_FIELDS, fold, says_nothing, squeeze
 from fitness.sheets.xlsx_survey import UNSAVED_FORMULA
 from fitness.standard.grades import GRADES, SEXES, grade_in_stage
 
@@ -71,17 +71,15 @@ class _StudentReader:
 
     def _cells(self, heading: Heading) -> Cells:
         """The column, with a value that was merged or written once for several rows given to each of them."""
-        table, cells, field = self.table, self.table.cells(heading), heading.meaning.field
+        table, cells, field = self.table, self.table.unmerged(heading), heading.meaning.field
         if field not in ("sex", "grade") and table.grid.has_unsaved:
             self._flag("check", "sheets.unsaved_formula", heading, cells, cells == UNSAVED_FORMULA)
             cells[cells == UNSAVED_FORMULA] = ""
+        if field in CONTEXT and (dittos := DITTOS.intersection(cells.tolist())):
+            cells = _from_above(cells, each_distinct(cells, dittos.__contains__, bool))
         blank = cells == ""
         if not blank.any():
             return cells
-        for (top, left), (bottom, _) in table.grid.merged:
-            if left == heading.column and top < bottom and top >= table.rows[0]:
-                cells[slice(*np.searchsorted(table.rows, (top, bottom + 1)))] = table.grid.cells[top, left]
-        blank = cells == ""
         written = cells[~blank]
         if self.by_event and field in (*WHO_FIELDS, "sex", *_SPREAD_FIELDS):
             who = [table.cells(each) == "" for each in table.columns(*WHO_FIELDS)]
@@ -98,7 +96,7 @@ class _StudentReader:
             self.parsed.infer(table.grid.sheet, field, finding, Message("sheets.by_written_once"), notable=True)
         else:
             return cells
-        return cells[np.maximum.accumulate(np.where(blank, 0, np.arange(self.count)))]
+        return _from_above(cells, blank)
 
     def _flag(self, level: str, key: str, heading: Heading, cells: Cells, where: NDArray[np.bool_]) -> None:
         field = "student_id" if heading.meaning.field in NUMBER_FIELDS else heading.meaning.field
@@ -256,6 +254,10 @@ class _StudentReader:
             keys = pd.DataFrame({name: self.rows[name] for name in (*WHO_FIELDS, *CONTEXT)})
             links = keys.groupby(list(keys), sort=False).ngroup().to_numpy()
             self.rows["link"] = np.where(nameless, -1, self.table.first + links)
+
+
+def _from_above(cells: Cells, repeating: NDArray[np.bool_]) -> Cells:
+    return cells[np.maximum.accumulate(np.where(repeating, 0, np.arange(len(cells))))]
 
 
 def _code(names: tuple[str, ...], name: str | None) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fitness.sheets.blocks import Heading
-from fitness.sheets.context import stage_in
+from fitness.sheets.context import hints_at_another_grade, stage_in
 from fitness.sheets.grid import Cells, Grid, cell_text
 from fitness.sheets.reading import CONTEXT, ROW_STEP, SHEET_STEP, Cell, ColumnReading, column_letter
 from fitness.sheets.titles import Caption, Said, is_plain_title, marks_by_title, more_trusted, name_captions, said_by
@@ -30,6 +30,14 @@ class Table:
 
     def cells(self, heading: Heading) -> Cells:
         return self.grid.cells[self.rows, heading.column]
+
+    def unmerged(self, heading: Heading) -> Cells:
+        """The column, with the value of a cell that is merged down given to each of its rows."""
+        cells = self.cells(heading)
+        for (top, left), (bottom, _) in self.grid.merged if (cells == "").any() else ():
+            if left == heading.column and top < bottom and top >= self.rows[0]:
+                cells[slice(*np.searchsorted(self.rows, (top, bottom + 1)))] = self.grid.cells[top, left]
+        return cells
 
     def packed(self, column: int) -> NDArray[np.int64]:
         return self.sheet_number * SHEET_STEP + self.rows.astype(np.int64) * ROW_STEP + column
@@ -70,6 +78,8 @@ class Table:
                         said[name] = said[name]._replace(overruled=earlier.evidence)
                 wider = CONTEXT[: min(map(CONTEXT.index, said))]
                 kept = {*wider, "school", "year"}
+                grade = from_titles["grade"].value.grade if "grade" in from_titles else ""
+                kept -= {"grade" for line in lines if hints_at_another_grade(line.text, grade)}
                 from_titles = {name: value for name, value in from_titles.items() if name in kept} | said
         from_names = said_by(name_captions(self.file, self.grid.sheet), stage)
         return from_titles | {

@@ -1,5 +1,6 @@
 """What titles, and the names of sheets, files and folders, say about the students beneath them."""
 
+import re
 from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ from fitness.language import Message
 from fitness.sheets.blocks import is_numeric
 from fitness.sheets.context import context_in, says_only_context
 from fitness.sheets.grid import Cells, cell_text
-from fitness.sheets.vocabulary import PATTERNS, event_in, fold, squeeze
+from fitness.sheets.vocabulary import PATTERNS, SEX_WORDS, event_in, fold, squeeze
 
 
 class Caption(NamedTuple):
@@ -28,7 +29,8 @@ def title_text(cells: Cells) -> str:
     """A row above students, without its notes, head counts and signatures. A row of averages is no title."""
     texts = [text[:200] for text in map(cell_text, cells) if text]
     worded = [PATTERNS["beside_title"].sub("", squeeze(text)) for text in texts]
-    if any(map(is_numeric, texts[1:])) and any(map(PATTERNS["summary"].fullmatch, worded)):
+    figures = sum(map(is_numeric, texts[1:]))
+    if (figures and any(map(PATTERNS["summary"].fullmatch, worded))) or (figures >= 2 and worded[0] in SEX_WORDS):
         return ""
     # A label's value may stand in the next cell, so the cells are cleaned as one line.
     line = PATTERNS["beside_title"].sub(
@@ -39,11 +41,15 @@ def title_text(cells: Cells) -> str:
 
 def _without_aside(text: str) -> str:
     """2、女生不用填 is a note, but 2、女生成绩 is a title, and so is the start of 高二1班 男生测1000米."""
-    tight = squeeze(text)
-    if not PATTERNS["aside"].search(tight) or is_plain_title(text):
+    if not PATTERNS["aside"].search(squeeze(text)) or is_plain_title(text):
         return text
-    first = text.split()[0]
-    return first if says_only_context(first) and context_in(first, None).keys() & {"grade", "class_name"} else ""
+    for pause in reversed(list(re.finditer(r"[\s,，;；。(（]", text))):
+        start = text[: pause.start()]
+        said = context_in(start, None).keys() if is_plain_title(start) else set[str]()
+        # 女生，另见下页 is a sentence about the girls, but 女生（请假2人） heads them.
+        if said & {"grade", "class_name"} or ("sex" in said and (pause[0] in "(（" or not says_only_context(start))):
+            return start
+    return ""
 
 
 def is_plain_title(text: str) -> bool:

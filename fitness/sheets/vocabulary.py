@@ -43,6 +43,7 @@ def _index(section: str) -> dict[str, str]:
 
 
 UNIT_WORDS, MARK_WORDS, SEX_WORDS = _index("units"), _index("marks"), _index("sexes")
+DITTOS = frozenset(_WORDS["dittos"].split())
 PATTERNS = {name: re.compile(pattern) for name, pattern in _WORDS["patterns"].items()}
 
 _LEXICON = {

@@ -96,3 +96,31 @@ def test_a_row_above_the_events_may_name_the_sex(book, read):
         60,
         100,
     ]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        [["分数", "男50米"], ["100分", 7.1], ["60分", 7.5]],
+        [["分数", "男50米"], [100, "≤7.1"], [60, "≤7.5"]],
+        [
+            ["分值", "男生", "", "女生", ""],
+            ["", "50米", "跳远", "50米", "跳远"],
+            [100, 7.1, 250, 8, 200],
+            [60, 7.5, 200, 9, 150],
+        ],
+        [
+            ["男生评分标准", "", "", "女生评分标准"],
+            ["分数", "50米", "", "分数", "50米"],
+            [100, 7.1, "", 100, 8],
+            [60, 7.5, "", 60, 9],
+        ],
+    ],
+)
+def test_a_table_typed_from_a_printed_one(table, book, read):
+    assert read(STUDENTS, "sprint_50m_points", table=book(table, "评分表.xlsx")) == [100, 60]
+
+
+def test_a_table_that_is_not_out_of_100_is_refused(book):
+    with pytest.raises(fitness.UnusableInputError, match=r"A2“20”.*不像百分制"):
+        fitness.score(book(STUDENTS), table=book([["分数", "男50米"], [20, 7.1], [12, 7.5]], "评分表.xlsx"))

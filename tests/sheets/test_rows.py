@@ -121,3 +121,67 @@ def test_an_absentee_stays_beside_their_teacher_and_a_numbered_average_does_not(
     tested = [[f"生{number}", "", number, 170] for number in range(1, 5)]
     rows = [["姓名", "班主任", "学号", "身高"], ["孙浩", "王老师"], *tested, ["平均分", "", 5, 170]]
     assert read(rows, "name", sex="男") == ["孙浩", "生1", "生2", "生3", "生4"]
+
+
+@pytest.mark.parametrize(
+    "label", ["人均", "去年平均", "国家标准", "校纪录", "参测人数", "平均身高", "通过率", "未达标", "男生"]
+)
+def test_a_line_of_figures_to_compare_with_is_no_student(label, read):
+    rows = [["姓名", "身高", "体重"], ["王平均", 170, 60], [label, 168, 58]]
+    assert read(rows, "name", sex="男") == ["王平均"]
+
+
+def test_one_label_may_serve_the_boys_and_the_girls_averages(read):
+    assert read([HEADER, A, B, ["平均", *A[1:]], ["", *B[1:]]], "name") == ["甲", "乙"]
+
+
+@pytest.mark.parametrize("corner", ["", "女生"])
+def test_a_second_header_may_name_only_the_events_that_change(corner, read):
+    rows = [["姓名", "50米", "1000米", "引体向上"], ["甲", 7.5, 4.1, 9], [corner, "", "800米", "仰卧起坐"]]
+    found = read([*rows, ["乙", 8.5, 4, 35]], "name", "sex", "sprint_50m", "run_800m", sex="男" if corner else "女")
+    assert found[1] == ("乙", "F", 8.5, 240)
+
+
+BY_EVENT = [["项目", "学号", "性别", "成绩"], ["50米", 1, "男", 7.5], ["", 2, "男", 8]]
+
+
+def test_an_event_may_be_merged_down_over_its_students(book, read):
+    assert read((book(BY_EVENT, edit=lambda book: book.active.merge_cells("A2:A3")),), "sprint_50m") == [7.5, 8]
+
+
+def test_a_result_with_no_event_is_listed(read, problems):
+    assert problems(BY_EVENT) == [("D3", "no_event", "")]
+    assert read(BY_EVENT, "sprint_50m", "unusable") == [(7.5, False), (None, True)]
+
+
+@pytest.mark.parametrize("cell", ["165/55", "165 55", "165、55", "165cm 55kg", "165 cm 55 kg", "1米65 110斤"])
+def test_height_and_weight_may_share_a_cell(cell, read):
+    assert read([["性别", "身高/体重"], ["男", cell]], "height", "weight") == [(165, 55)]
+    assert read([["姓名", "项目", "成绩"], ["甲", "身高体重", cell]], "height", "weight", sex="男") == [(165, 55)]
+
+
+def test_ditto_marks_repeat_the_line_above(read):
+    rows = [["班级", "男/女", "身高"], ["1班", "男", 170], ["〃", "女", 160], ["同上", "同上", 161]]
+    assert read(rows, "class_name", "sex") == [("1班", "M"), ("1班", "F"), ("1班", "F")]
+
+
+@pytest.mark.parametrize("remark", ["视力免测", "上学期免测", "原免测，现已参加测试"])
+def test_an_exemption_from_something_else_is_flagged_and_not_applied(remark, read, problems):
+    rows = [[*HEADER, "备注"], [*A, remark]]
+    assert read(rows, "status") == ["incomplete"]
+    assert problems(rows, "check") == [("F2", "doubtful_remark", "")]
+
+
+def test_a_mark_under_the_other_sexs_event_exempts_only_the_untested(read):
+    rows = [["性别", "50米", "1000米", "800米"], ["男", 7.5, 4.1, "免"], ["男", "", "", "免"], ["女", 8.5, "", "免"]]
+    assert read(rows, "status") == ["incomplete", "exempt", "exempt"]
+
+
+@pytest.mark.parametrize(("remark", "status"), [("免测", "exempt"), ("缓测", "deferred")])
+def test_an_excused_student_with_every_result_is_flagged(remark, status, read, problems):
+    rows = [
+        [*HEADER, "肺活量", "跳远", "体前屈", "1000米", "引体向上", "备注"],
+        [*A, 3500, 210, 10, 4.1, 9, remark],
+    ]
+    assert read(rows, "status") == [status]
+    assert problems(rows, "check") == [("A2", "marked_but_tested", "")]

@@ -269,3 +269,41 @@ def test_a_label_or_a_reminder_marks_nobody(line, read):
 
 def test_the_one_word_among_the_students_starts_the_make_up_results(read):
     assert read([*NUMBERED, ["补测"], [1, "甲", "男", 8.1]], "sprint_50m") == [8.1, 7.5]
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("初二2班（请假2人）", ("M", "j2", "2班")),
+        ("初二(2)班男生，共40人，请假1人", ("M", "j2", "2班")),
+        ("初二2班（张三转出）", ("M", "j2", "2班")),
+        ("女生成绩（请假2人）", ("F", "j1", "1班")),
+        ("女生（请假2人）", ("F", "j1", "1班")),
+        ("女生，另见下页", ("M", "j1", "1班")),
+        ("八.2班", ("M", "j2", "2班")),
+        ("八-2班", ("M", "j2", "2班")),
+        ("（八）年级（2）班", ("M", "j2", "2班")),
+        ("__八__年级__2__班", ("M", "j2", "2班")),
+        ("二、2班", ("M", "j1", "2班")),
+        ("702班", ("M", "j1", "702班")),
+        ("八、2班", ("M", None, "2班")),
+        ("801班", ("M", None, "801班")),
+    ],
+)
+def test_a_later_class_takes_the_grade_above_only_where_its_title_allows(title, expected, read):
+    rows = [["七年级1班"], HEADER, A, [], [title], HEADER, B]
+    assert read(rows, "sex", "grade", "class_name", name="男生.xlsx")[1] == expected
+
+
+@pytest.mark.parametrize(("title", "grade"), [("高2026级1班", "s1"), ("初2025级1班", "j2")])
+def test_a_year_of_entry_may_carry_its_stage(title, grade, read):
+    assert read([[f"{title} 2026年10月体测"], *NUMBERED[:2]], "grade", name="a.xlsx") == [grade]
+
+
+def test_one_child_under_two_spellings_of_the_class_is_flagged(book, problems):
+    def flagged(event):
+        other = [["学号", "姓名", "性别", "班级", event], [1, "甲", "男", "101", 8]]
+        return problems((book(NUMBERED, "高一1班.xlsx"), book(other, "高一室内.xlsx")), "check")
+
+    assert flagged("坐位体前屈") == [("A2", "perhaps_one", "")]
+    assert flagged("50米") == []

@@ -138,14 +138,14 @@ def _ready_remedies(problem: Problem) -> list[tuple[Message, Change]]:
         remedies.append(
             (Message("dashboard.accept", value=problem.suggestion), Change(problem.field, problem.suggestion))
         )
-    if problem.cause.key == "sheets.deferred_but_tested":
-        remedies.append((Message("dashboard.lift_deferral"), mark_change("")))
+    if problem.cause.key == "sheets.marked_but_tested":
+        remedies.append((Message("dashboard.lift_mark"), mark_change("")))
     return remedies + [(Message("dashboard.confirm"), each) for each in _confirmation(problem)]
 
 
 def _confirmation(problem: Problem) -> list[Change]:
     """Nothing is scored without a sex and a grade, so their lack cannot be waved through."""
-    if problem.level != "check" or problem.field in ("sex", "grade"):
+    if (problem.level != "check" and problem.field != "remark") or problem.field in ("sex", "grade"):
         return []
     return [Change(problem.field, problem.content, confirms=problem.cause.key)]
 

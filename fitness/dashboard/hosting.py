@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -12,10 +13,12 @@ from platformdirs import user_data_path
 from streamlit import net_util
 
 from fitness.dashboard.filters import set_filters
+from fitness.language import UnusableInputError
 from fitness.sample import sample_school
 from fitness.workspace.workspace import Workspace
 
 DATA_VARIABLE = "FITNESS_DATA"
+SWITCHES = ("lang", "hide_names")
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
 _opening = threading.Lock()
@@ -63,9 +66,14 @@ def leave_sample() -> None:
     set_filters({})
 
 
+def keep_switch(name: str) -> None:
+    with suppress(UnusableInputError):  # on a full disk, the switch still works for this visit
+        own_workspace().store.set(name, st.session_state[name])
+
+
 def forget_session() -> None:
     """After delete-all, nothing typed or uploaded in this tab stays in memory either."""
-    for key in set(st.session_state) - {"lang", "hide_names", "page", "in_sample", "private_False"}:
+    for key in set(st.session_state) - {*SWITCHES, "page", "in_sample", "private_False"}:
         del st.session_state[key]
 
 

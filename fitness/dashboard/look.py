@@ -22,6 +22,7 @@ _OWN_WORDS = {
     "Pin column": "pin",
     "Unpin column": "unpin",
     "Hide column": "hide",
+    "Failed to generate file for download": "no_file",
     "No results": "no_match",
     "Connection error": "stopped",
     "Streamlit server is not responding. Are you connected to the internet?": "start_again",
@@ -31,7 +32,7 @@ _OWN_WORDS = {
 # Only where Streamlit speaks for itself, so that a class called "Search" keeps its name.
 _REWORD = """
 const places = `[data-testid=stTooltipContent], [data-testid=stDialog], [role=listbox][data-empty],
-    [data-testid^=stDataFrameColumn], .gdg-search-status`;
+    [data-testid^=stDataFrameColumn], .gdg-search-status, [data-testid=stDownloadButtonError]`;
 window.rewording ??= new MutationObserver(() => {
     for (const place of document.querySelectorAll(places)) {
         const texts = document.createTreeWalker(place, NodeFilter.SHOW_TEXT);

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from fitness.dashboard.masking import HIDDEN
 from fitness.dashboard.visit import Visit
 from fitness.dashboard.widgets import log_fault, plain
 from fitness.language import Message, UnusableInputError
@@ -15,6 +16,13 @@ class Notice(NamedTuple):
     message: Message
     button: str = ""  # a catalogue key
     action: Callable[[], object] | None = None
+
+
+class Personal(Message):
+    """What may name a child in a notice, which can outlast the child's record or a flick of the hide-names switch."""
+
+    def text(self, lang: str) -> str:
+        return HIDDEN if self.key and st.session_state["hide_names"] else self.key
 
 
 def tell(notice: Notice) -> None:

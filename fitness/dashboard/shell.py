@@ -1,7 +1,6 @@
 """What surrounds every page: the navigation, the sidebar and the choice of workspace."""
 
 import threading
-from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module
 from types import ModuleType
@@ -14,7 +13,7 @@ from fitness.dashboard.look import apply_look
 from fitness.dashboard.notices import act, forget_notices
 from fitness.dashboard.visit import Visit
 from fitness.dashboard.widgets import empty_state, guard, heading, page_link
-from fitness.language import DEFAULT_LANGUAGE, LANGUAGES, UnusableInputError, text
+from fitness.language import DEFAULT_LANGUAGE, LANGUAGES, text
 
 # In the order of a teacher's work. Each is a module of `views`, a URL, and `page_<name>` in dashboard.toml.
 PAGES = (
@@ -135,8 +134,6 @@ def _recall_switches() -> None:
 
 
 def _keep(switch: str) -> None:
-    value = st.session_state[switch]
     if switch == "lang":
         st.query_params.pop("lang", None)
-    with suppress(UnusableInputError):  # on a full disk, the switch still works for this visit
-        hosting.own_workspace().store.set(switch, value)
+    hosting.keep_switch(switch)

@@ -87,6 +87,8 @@ def download(visit: Visit, caption: str, file_name: str, build: Callable[[], byt
     """A button whose file is built only when it is pressed. `build` runs in another thread: it cannot call `st`."""
 
     def content() -> bytes:
+        if visit.workspace.store.get("revision") != visit.season.revision:  # another tab has changed the data
+            raise RuntimeError(visit.text("dashboard.streamlit_no_file"))
         try:
             return build()
         except Exception as error:  # noqa: BLE001 - Streamlit would log its message, which may name a child

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from fitness.language import Message, word
 from fitness.notation import result_text
 from fitness.records import groups_of
-from fitness.sheets.identity import extremes, name_codes, text_codes, together
+from fitness.sheets.identity import ROLL_DIGITS, extremes, name_codes, text_codes, together
 from fitness.sheets.parsed import Rows, place_name
 from fitness.sheets.reading import SHEET_STEP, Problem, Question, Reading, unpack_cell
 from fitness.standard.grades import GRADES, GROUPS, STAGES, TYPICAL_HEIGHT_CM
@@ -60,7 +60,7 @@ def doubtful_identities(reading: Reading, rows: Rows, first_rows: NDArray[np.int
     in_class = together(period, grade, *(text_codes(records[each])[0] for each in ("school", "class_name")))
     number = records["student_id"].factorize()[0]
     numbered = (records["student_id"] != "").to_numpy() & ~rows["rounded"][first_rows]
-    national_number = numbered & (records["student_id"].str.len() > 3).to_numpy()
+    national_number = numbered & (records["student_id"].str.len() > ROLL_DIGITS).to_numpy()
     # Two children of one name are common enough in a whole grade, and two numbers settle it there.
     classed = (records["class_name"] != "").to_numpy() | ~numbered
     checks = {

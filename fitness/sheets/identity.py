@@ -16,9 +16,9 @@ Codes = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 # Roll numbers run from 1 to about 45; no 学籍号 is that short, whatever its header says.
-_ROLL_DIGITS = 3
+ROLL_DIGITS = 3
 # A number this long, with the same name, is one child however the class is spelt.
-_LONG_DIGITS = 7
+LONG_DIGITS = 7
 _PADDING = "[ \t\n\u00a0\u3000\u200b\ufeff·•.]"
 
 
@@ -34,8 +34,8 @@ def identify(rows: Rows) -> tuple[Codes, Codes]:
     if np.bincount(given).max(initial=0) <= 1 and (rows["link"] < 0).all():
         return np.arange(count), np.arange(count)
 
-    is_roll = np.append((numbers.str.len() <= _ROLL_DIGITS) & numbers.str.isdecimal(), False)
-    is_long = np.append(numbers.str.len() >= _LONG_DIGITS, False)
+    is_roll = np.append((numbers.str.len() <= ROLL_DIGITS) & numbers.str.isdecimal(), False)
+    is_long = np.append(numbers.str.len() >= LONG_DIGITS, False)
     # Our own output repeats 学号 under 学籍号.
     demoted = is_roll[national] | (national == local)
     local, national = np.where(demoted & (local < 0), national, local), np.where(demoted, -1, national)

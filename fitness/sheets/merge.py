@@ -61,13 +61,16 @@ def merge_files(files: Sequence[ParsedFile], corrections: Sequence[Correction] =
     for row, correction in placed:
         if correction.field in MEASURES:
             corrected[correction.field][int(record_of[row])] = read_entry(correction.field, correction.value)
-            flags["make_up"][record_of[row]] |= correction.make_up
     groups = group_codes(details["sex"], details["grade"])
     entries = entries_by_item(pile.results, record_of, groups)
     resolver = Resolver(
         entries, pile.results, sheets, groups, details["grade"], details["class_name"], flags, corrected
     )
     resolver.resolve()
+    for row, correction in placed:
+        if correction.make_up:
+            resolver.made_up[correction.field][record_of[row]] = True
+    flags["make_up"] |= np.logical_or.reduce(list(resolver.made_up.values()))
 
     first_rows = _first_rows(record_of, np.ones(len(record_of), dtype=bool), count)
     settled = {(int(record_of[row]), correction.field) for row, correction in placed}
@@ -79,6 +82,7 @@ def merge_files(files: Sequence[ParsedFile], corrections: Sequence[Correction] =
         tallies=pile.tallies,
         sheets=sheets,
         origins={"row": rows["place"][first_rows], **resolver.origins},
+        made_up=resolver.made_up,
     )
     found = [
         *checks.open_context(reading, rows, record_of, first_rows),
@@ -87,6 +91,8 @@ def merge_files(files: Sequence[ParsedFile], corrections: Sequence[Correction] =
         *checks.marked_but_tested(reading),
     ]
     reading.questions.extend(each for each in found if isinstance(each, Question))
+    # A deferral is meant to end, even one that the teacher entered.
+    settled -= {(record, "remark") for record in np.flatnonzero(flags["deferred"]).tolist()}
     reading.problems.extend(
         each for each in found if isinstance(each, Problem) and (each.record, each.field) not in settled
     )

@@ -129,6 +129,10 @@ class Reading:
     tallies: dict[str, Tally]  # by file
     sheets: list[tuple[str, str]]  # (file, sheet), as numbered in packed cells
     origins: Mapping[str, NDArray[np.int64]]  # "row" and each of MEASURES → each record's packed cell, or -1
+    made_up: Mapping[str, NDArray[np.bool_]] = field(default_factory=dict)  # item → who has a make-up result
+
+    def is_made_up(self, record: int | None, item: str) -> bool:
+        return record is not None and item in self.made_up and bool(self.made_up[item][record])
 
     def origin(self, record: int, item: str) -> Cell | None:
         """The cell that a result came from; None where there is no result, or the teacher entered it."""

@@ -32,7 +32,7 @@ _JIN_LEAD = 1.35  # times the highest normal BMI; nearly everyone weighed in 斤
 
 @dataclass
 class Resolver:
-    """Works item by item, filling `values`, `origins`, `flags`, `problems` and `questions`."""
+    """Works item by item, filling `values`, `origins`, `made_up`, `flags`, `problems` and `questions`."""
 
     entries: dict[str, Entries]
     columns: list[ResultColumn]
@@ -47,6 +47,7 @@ class Resolver:
         self.count = len(self.groups)
         self.values: dict[str, NDArray[np.float64]] = {}
         self.origins: dict[str, NDArray[np.int64]] = {}
+        self.made_up: dict[str, Mask] = {}
         self.problems: list[Problem] = []
         self.questions: list[Question] = []
 
@@ -55,7 +56,8 @@ class Resolver:
             # A zero is a blank, except as a real count or reach in an event of the student's own.
             real = MEASURES[item].zero_is_result & (self._counts(item, found) | (self.groups[found.records] < 0))
             uncorrected = ~np.isin(found.records, list(self.corrected.get(item, ())))
-            self.entries[item] = found.where(((found.numbers != 0) | (real & found.placed)) & uncorrected)
+            kept = self.entries[item] = found.where(((found.numbers != 0) | (real & found.placed)) & uncorrected)
+            self.made_up[item] = np.bincount(kept.records[kept.make_up & kept.placed], minlength=self.count) > 0
         heights = self._first("height")
         self._doubt_weights(heights)
         self._refuse_swapped(heights, self._first("weight"))
@@ -80,6 +82,8 @@ class Resolver:
         found = self.entries[item]
         cell, content = self._cell(found, index), cell_text(found.raw[index])
         record, suggestion = int(found.records[index]), result_text(item, likely)
+        if self.made_up[item][record] and not found.make_up[index]:
+            level, cause = "note", Message("sheets.replaced_by_make_up", item=word(item))
         self.problems.append(Problem(level, cause, *cell[:2], cell, record, item, content, suggestion, **more))
 
     def _withdraw(self, item: str, where: Any) -> None:
@@ -178,9 +182,7 @@ class Resolver:
 
     def _choose(self, item: str) -> None:
         """A make-up result replaces the first, even if it is unusable. Of two that differ, neither wins."""
-        found = self.entries[item]
-        has_make_up = np.zeros(self.count, dtype=bool)
-        has_make_up[found.records[found.make_up & found.placed]] = True
+        found, has_make_up = self.entries[item], self.made_up[item]
         usable = np.flatnonzero((found.make_up == has_make_up[found.records]) & found.placed & ~np.isnan(found.numbers))
         chosen = np.full(self.count, -1)
         chosen[found.records[usable[::-1]]] = usable[::-1]
@@ -197,7 +199,6 @@ class Resolver:
 
         lost = found.records[np.where(found.placed, np.isnan(found.numbers), self.groups[found.records] < 0)]
         self.flags["unusable"][lost[np.isnan(values[lost])]] = True
-        self.flags["make_up"] |= has_make_up
         for record, value in self.corrected.get(item, {}).items():
             values[record] = value
             self.flags["out_of_range_confirmed"][record] |= not np.isnan(value) and not is_in_range(item, value)

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fitness.language import Message
-from fitness.standard.grades import GROUPS
+from fitness.language import Message, word
+from fitness.standard.grades import GRADES, GROUPS
 from fitness.standard.items import MEASURES, THOUSANDTHS
 
 IN_FORCE = "national_2014"
@@ -42,7 +42,13 @@ class Standard:
 
     def with_limits(self, limits: Mapping[TableKey, Rows], file: str) -> "Standard":
         """This standard with a school's own limits for some items."""
-        return replace(self, name=Message("standard.own", file=file, base=self.name), limits={**self.limits, **limits})
+        covered = {grade for _, _, grade in limits}
+        grades = [word(grade) for grade in GRADES if grade in covered]
+        return replace(
+            self,
+            name=Message("standard.own", file=file, grades=grades, base=self.name),
+            limits={**self.limits, **limits},
+        )
 
     def bonus_limits(self, item: str, sex: str, grade: str) -> Rows:
         """The results that earn bonus points. Margins count from the 100-point limit, so without one there are none."""

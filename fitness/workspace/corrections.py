@@ -16,12 +16,12 @@ import pandas as pd
 
 from fitness.language import label
 from fitness.notation import result_text
+from fitness.sheets.identity import LONG_DIGITS, ROLL_DIGITS
 from fitness.sheets.reading import CONTEXT, ROW_STEP, SHEET_STEP, Cell, Correction, Reading
 from fitness.standard.items import MEASURES
 
 # Why a correction is not in force: the child is no longer found, or the sheets now say something else.
 SET_ASIDE = ("lost", "outdated")
-_ROLL_DIGITS = 3
 _RESULTS_THAT_IDENTIFY = 3
 
 
@@ -95,21 +95,27 @@ class Uncorrected:
         if record is None:
             return Entry(change, made, anchor, self.digests[anchor.file], {}, False, "")
         who, traceable = self._who(record, change.field)
+        if not change.confirms and self.reading.is_made_up(record, change.field):
+            change = change._replace(make_up=True)
         return Entry(change, made, anchor, self.digests[anchor.file], who, traceable, self._says(record, change.field))
 
     def place(self, entries: Sequence[Entry]) -> list[Placed]:
         """Each entry's state, oldest first."""
         placed, taken = [], set()
         for entry in reversed(entries):
-            anchor, now = self._find(entry)
-            subject = (anchor or (entry.anchor, entry.digest), entry.change.field, entry.change.confirms)
+            change, (anchor, now) = entry.change, self._find(entry)
+            subject = (anchor or (entry.anchor, entry.digest), change.field, change.confirms)
+            # A make-up result outranks a first one, whether a sheet or the teacher gave it.
+            made_up = self.reading.is_made_up(anchor and record_at(self.reading, anchor), change.field)
+            outranked = made_up and not change.make_up and not change.confirms
+            outranks = change.make_up and change.value and not made_up
             if entry.undone:
                 state = "undone"
-            elif subject in taken or (*subject[:2], "") in taken:
+            elif subject in taken or (*subject[:2], "") in taken or outranked:
                 state = "superseded"
-            elif anchor and now in (entry.before, entry.change.value):
+            elif anchor and (outranks or now in (entry.before, change.value)):
                 state = "in_force"
-            elif entry.change.confirms:
+            elif change.confirms:
                 state = "superseded"  # the value that was confirmed is gone, and a new one is checked afresh
             else:
                 state = "outdated" if anchor else "lost"
@@ -124,7 +130,7 @@ class Uncorrected:
             same_file = self.digests.get(entry.anchor.file) == entry.digest
             if same_file and (record := record_at(self.reading, entry.anchor)) is not None:
                 self._found[key] = entry.anchor, self._says(record, entry.change.field)
-            elif entry.traceable and len(fitting := self._fitting(entry.who)) == 1:
+            elif entry.traceable and len(fitting := self._fitting(entry.who) or self._moved(entry.who)) == 1:
                 self._found[key] = self.reading.anchor(fitting[0]), self._says(fitting[0], entry.change.field)
             else:
                 # The row of an unchanged file is the same child's, even where it now joins an earlier row.
@@ -135,7 +141,7 @@ class Uncorrected:
     def _who(self, record: int, corrected: str) -> tuple[dict[str, Any], bool]:
         row = self.reading.records.iloc[[record]].to_dict("records")[0]
         who = {name: row[name] for name in ("student_id", "name", *CONTEXT) if pd.notna(row[name]) and row[name] != ""}
-        named = len(row["student_id"]) > _ROLL_DIGITS or (row["name"] and (row["student_id"] or row["class_name"]))
+        named = len(row["student_id"]) > ROLL_DIGITS or (row["name"] and (row["student_id"] or row["class_name"]))
         if named and len(self._fitting(who)) == 1:
             return who, True
         # A roll number or a bare name is some other child's in the next class, so the results must agree as well.
@@ -147,6 +153,12 @@ class Uncorrected:
         for name, value in who.items():
             left = left[left[name].isin([value])]
         return left.index.tolist()
+
+    def _moved(self, who: Mapping[str, Any]) -> list[int]:
+        """A long number with the same name is the same child in another class, too."""
+        if len(who.get("student_id", "")) < LONG_DIGITS or "name" not in who:
+            return []
+        return self._fitting({name: value for name, value in who.items() if name not in ("class_name", "school")})
 
     def _says(self, record: int, field: str) -> str:
         said = [value_text(self.reading.records, record, field), *self._unscored.get((record, field), ())]

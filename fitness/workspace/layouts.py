@@ -53,8 +53,10 @@ def recalled(options: Options, questions: Sequence[Question], remembered: Mappin
     return replace(options, maps={**maps, **options.maps})
 
 
-def inherited(options: Options, old: ParsedFile, new: ParsedFile) -> Options:
+def inherited(options: Options, old: ParsedFile, new: ParsedFile, same_layout: bool) -> Options:
     """A file's answers for its new version. A column whose figures have changed may have changed its unit too."""
+    if not same_layout:
+        return Options(options.defaults, options.overrides, options.stage, skip_sheets=options.skip_sheets)
     before, after = ({each.key: set(each.samples) for each in file.columns} for file in (old, new))
     changed = {key for key in before if not before[key] & after.get(key, set())}
     maps = {key: answer.partition(":")[0] if key in changed else answer for key, answer in options.maps.items()}

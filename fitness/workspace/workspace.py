@@ -14,12 +14,12 @@ from fitness.notation import result_text
 from fitness.sheets.context import read_answer
 from fitness.sheets.grid import Grid, load_grids
 from fitness.sheets.parsed import ParsedFile
-from fitness.sheets.reading import CONTEXT, Cell, Options, Source
+from fitness.sheets.reading import CONTEXT, Cell, Options, Reading, Source
 from fitness.sheets.resolve import is_in_range, out_of_range
 from fitness.sheets.values import read_entry
 from fitness.standard.grades import GRADES
 from fitness.standard.items import MEASURES
-from fitness.workspace.corrections import Change, Entry
+from fitness.workspace.corrections import Change, Entry, record_at
 from fitness.workspace.layouts import inherited, layout_of, recalled, worth_remembering
 from fitness.workspace.season import Deriver, Season, StoredFile, answers_json, own_limits
 from fitness.workspace.store import Store
@@ -83,19 +83,20 @@ class Workspace:
     def replace(self, name: str, source: Source) -> None:
         """The new file goes by its own name, since a name can give a sex or a grade.
 
-        The old one's answers pass to it only if it has the same columns and the same students.
+        The old one's answers pass to it only if it has the same students.
         """
         with self.store.change():
             old, content = self._file(name), source.content
             own_name = _free_name(source.name, self._deriver.files().keys() - {name})
             new = StoredFile(own_name, _digest(content), "", _NO_ANSWERS, False, "")
             new = new._replace(layout=layout_of(self._deriver.parse(new, content)))
-            if new.layout == old.layout and old.answers != _NO_ANSWERS:
+            if old.answers != _NO_ANSWERS:
                 with suppress(UnusableInputError):
                     before = self._deriver.parse(old)
                     after = self._deriver.parse(new._replace(answers=old.answers), content)
                     if (_shared_students(before, after) or 0) > 0.5:
-                        new = new._replace(answers=answers_json(inherited(old.options, before, after)))
+                        options = inherited(old.options, before, after, same_layout=new.layout == old.layout)
+                        new = new._replace(answers=answers_json(options))
             self.store.run("UPDATE files SET name = ?, content = ? WHERE name = ?", own_name, content, name)
             self.store.run("UPDATE files SET rival = ? WHERE rival = ?", own_name, name)
             self._update(new)
@@ -172,7 +173,8 @@ class Workspace:
         A result outside its range is more often a slip than a record, so it is refused unless the teacher is `sure`.
         """
         made = datetime.now().isoformat(" ", "seconds")
-        entries = [seen.uncorrected.entry(anchor, _checked(change, sure), made) for change in changes]
+        checked = (_keeping_make_up(seen.results.reading, anchor, _checked(change, sure)) for change in changes)
+        entries = [seen.uncorrected.entry(anchor, change, made) for change in checked]
         with self.store.change():
             [(step,)] = self.store.rows("SELECT coalesce(max(step), 0) + 1 FROM corrections")
             for entry in entries:
@@ -250,6 +252,12 @@ def _shared_students(one: ParsedFile, other: ParsedFile) -> float | None:
         if first and second:
             return len(first & second) / min(len(first), len(second))
     return None
+
+
+def _keeping_make_up(reading: Reading, anchor: Cell, change: Change) -> Change:
+    """A make-up result that is typed again is still one."""
+    again = change.value and not change.confirms and reading.is_made_up(record_at(reading, anchor), change.field)
+    return change._replace(make_up=True) if again else change
 
 
 def _checked(change: Change, sure: bool) -> Change:

@@ -196,3 +196,10 @@ def test_a_student_of_unknown_grade_gets_no_registration_card_and_is_reported(pu
     results = pupils({}, {"grade": None})
     assert fitness.cards(results, tmp_path, official=True)["文件"].tolist()[1] == ""
     assert "1 名学生" in card_notes(results, official=True)[0].text("zh")
+
+
+@pytest.mark.parametrize("make_up", [False, True])
+def test_a_card_promises_the_make_up_test_only_once(pupils, make_up):
+    results = pupils({"sprint_50m": 13, "run_1000m": 480, "make_up": make_up})
+    (text,) = pages(student_card(results, 0, "zh"))
+    assert "还没有及格" in text and ("补测的安排" in text) != make_up

@@ -38,7 +38,7 @@ def test_it_replaces_its_items_limits_and_bonus_counts_from_its_own_full_marks(t
 
 def test_every_row_says_which_table_scored_it(book):
     scores = fitness.score(book(STUDENTS), table=book(TABLE, "评分表.xlsx"))
-    assert scores["评分依据"].astype(str).str.contains("评分表.xlsx").all()
+    assert scores["评分依据"].astype(str).str.contains("评分表.xlsx”（用于高一，").all()
 
 
 @pytest.mark.parametrize(

@@ -120,3 +120,52 @@ def test_a_correction_from_a_stale_tab_reaches_the_child_on_its_screen(teacher, 
     another_teacher(tmp_path / "data").replace("高一1班.csv", teacher.boys[::-1])
     teacher.workspace.correct(seen, seen.results.reading.anchor(0), [Change("pull_ups", "3")])
     assert teacher.column("pull_ups") == {"孙三": 8, "钱二": 10, "赵一": 3}
+
+
+def upload_make_up(teacher, time="3'58"):
+    teacher.upload("高一1班补测.csv", [f"1,赵一,{time}"], "学号,姓名,1000米跑")
+
+
+@pytest.mark.parametrize("mended_first", [True, False])
+def test_a_make_up_sheet_outranks_a_mistyped_first_result(teacher, mended_first):
+    teacher.upload(rows=[teacher.boys[0].replace("3'55", "5'75")])
+    if mended_first:
+        teacher.correct("赵一", "run_1000m", "5'57")
+    upload_make_up(teacher)
+    assert (teacher.column("run_1000m"), teacher.problems, teacher.season.set_aside) == ({"赵一": 238}, [], [])
+
+
+def test_a_mistyped_make_up_result_can_be_mended(teacher):
+    teacher.upload(rows=teacher.boys[:1])
+    upload_make_up(teacher, "3'78")
+    teacher.correct("赵一", "run_1000m", "3'48")
+    assert (teacher.column("run_1000m"), teacher.column("make_up")) == ({"赵一": 228}, {"赵一": True})
+
+
+def test_a_typed_make_up_result_stays_one_and_outlasts_a_change_to_the_first(teacher):
+    teacher.upload(rows=teacher.boys[:1])
+    teacher.correct("赵一", "run_1000m", "3'40", make_up=True)
+    teacher.correct("赵一", "run_1000m", "3'42")
+    teacher.replace("高一1班.csv", [teacher.boys[0].replace("3'55", "3'56")])
+    assert (teacher.column("run_1000m"), teacher.column("make_up")) == ({"赵一": 222}, {"赵一": True})
+    upload_make_up(teacher)
+    assert (teacher.column("run_1000m"), teacher.states[-1]) == ({"赵一": 238}, "outdated")
+
+
+@pytest.mark.parametrize(("number", "status"), [("G20260001", "exempt"), ("1", "complete")])
+def test_only_a_long_number_carries_a_correction_into_another_class(teacher, number, status):
+    header, row = f"{teacher.header},班级", number + teacher.boys[0][1:]
+    teacher.upload("高一.csv", [f"{row},1班"], header)
+    teacher.correct("赵一", "remark", "免测")
+    teacher.replace("高一.csv", [f"{row},2班"], header)
+    assert teacher.column("status") == {"赵一": status}
+
+
+def test_a_student_whom_the_teacher_deferred_is_flagged_once_every_result_is_in(teacher):
+    teacher.upload(rows=[teacher.boys[0].replace("3'55", "")])
+    teacher.correct("赵一", "remark", "缓测")
+    assert teacher.problems == []
+    teacher.correct("赵一", "run_1000m", "4'00")
+    [problem] = teacher.problems
+    teacher.correct("赵一", problem.field, problem.content, confirms="sheets.marked_but_tested")
+    assert (teacher.problems, teacher.column("status")) == ([], {"赵一": "deferred"})

@@ -114,3 +114,11 @@ def test_each_file_is_parsed_once_whatever_follows(teacher, monkeypatch):
     teacher.workspace.count_missing_as_zero(True)
     assert teacher.season is teacher.season
     assert parsed == ["高一1班.csv", "高一2班.csv"]
+
+
+def test_a_version_with_one_more_column_keeps_the_teacher_s_grade_and_corrections(teacher):
+    teacher.upload("初一1班.csv", [row.rpartition(",")[0] for row in teacher.boys], teacher.header.rpartition(",")[0])
+    teacher.workspace.answer({"初一1班.csv": Options(overrides={"grade": "初二"})})
+    teacher.correct("赵一", "remark", "免测")
+    teacher.replace("初一1班.csv", teacher.boys)
+    assert (set(teacher.column("grade").values()), teacher.column("status")["赵一"]) == ({"j2"}, "exempt")

@@ -20,7 +20,7 @@ from fitness.workspace.layouts import answer_key
 from fitness.workspace.season import StoredFile
 
 _ACROSS = 4
-_LONGEST_HEADER = 24
+_LONGEST_HEADER, _LONGEST_SAMPLE = 24, 14
 _MEANINGS = [
     meaning
     for field in dict.fromkeys(["ignore", *FIELDS])
@@ -88,7 +88,9 @@ def _column_box(visit: Visit, column: ColumnReading, meaning: str, key: str) -> 
         partial(meaning_text, visit.lang),
         key,
     )
-    samples = [cell_shown(visit, column.field, each)[:14] for each in column.samples[:3]]
+    samples = [cell_shown(visit, column.field, each) for each in column.samples[:3]]
+    # Students' numbers differ at their ends.
+    samples = [each if len(each) <= _LONGEST_SAMPLE else f"{each[:7]}…{each[-6:]}" for each in samples]
     st.caption(plain(text("words.list_separator", visit.lang).join(samples)))
 
 

@@ -6,8 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from fitness.dashboard.masking import HIDDEN
-from fitness.dashboard.notices import Notice, act, tell
+from fitness.dashboard.notices import Notice, Personal, act, tell
 from fitness.dashboard.visit import Visit
 from fitness.language import Message, UnusableInputError, label, word
 from fitness.notation import unit_text
@@ -52,20 +51,14 @@ def undo(visit: Visit, step: int, field: str | None = None) -> None:
     tell(Notice("info", Message("dashboard.undone")))
 
 
-class Personal(Message):
-    """A name or number in a notice, which may outlast a flick of the hide-names switch."""
-
-    def text(self, lang: str) -> str:
-        return HIDDEN if self.key and st.session_state["hide_names"] else self.key
-
-
 def change_text(change: Change) -> Message:
     if change.confirms:
         return Message("dashboard.change_confirmed")
     if not change.value:
         key = "absent" if change.field in MEASURES else "cleared"
         return Message(f"dashboard.change_{key}", field=word(change.field))
-    value = Personal(change.value) if change.field in ("name", "student_id") else change.value
+    value: object = Personal(change.value) if change.field in ("name", "student_id") else change.value
+    value = {label(mark, "zh"): word(mark) for mark in ("exempt", "deferred")}.get(change.value, value)
     return Message(f"dashboard.change_{'make_up' if change.make_up else 'set'}", field=word(change.field), value=value)
 
 

@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from fitness.dashboard.notices import Notice, act, tell
+from fitness.dashboard.notices import Notice, Personal, act, tell
 from fitness.dashboard.panels.columns import column_form, sheet_groups
 from fitness.dashboard.panels.questions import choice_text, context_choices, save_answers
 from fitness.dashboard.panels.uploads import single_uploader
@@ -92,11 +92,11 @@ def _file_actions(visit: Visit, file: StoredFile) -> None:
     def new_version(source: Source) -> None:
         workspace.replace(file.name, source)
         workspace.recall_answers()
-        tell(Notice("success", Message("dashboard.replaced", file=file.name, new=source.name)))
+        tell(Notice("success", Message("dashboard.replaced", file=Personal(file.name), new=source.name)))
 
     def remove() -> None:
         workspace.remove(file.name)
-        tell(Notice("success", Message("dashboard.removed", file=file.name)))
+        tell(Notice("success", Message("dashboard.removed", file=Personal(file.name))))
 
     if not visit.in_sample:
         with st.popover(visit.text("dashboard.replace_file"), key=f"replace {file.name} {file.digest}"):

@@ -41,12 +41,15 @@ def _rows(visit: Visit, waiting: pd.DataFrame) -> pd.DataFrame:
     missing = missing_items(waiting, visit.results.standard)
     items = [label(item, lang) for item in missing]
     owed = [separator.join(compress(items, row)) for row in missing.to_numpy().tolist()]
+    standings = waiting[["status", "total", "make_up"]].itertuples(index=False)
     who = named(visit).loc[waiting.index, ["name", "student_id", "grade", "class_name", "status"]]
     return labelled(who, lang).assign(
         **{
             visit.text("dashboard.waiting_for"): [
-                visit.text("dashboard.may_make_up", total=total) if status == "complete" else each
-                for each, status, total in zip(owed, waiting["status"], waiting["total"], strict=True)
+                visit.text("dashboard.made_up" if again else "dashboard.may_make_up", total=total)
+                if status == "complete"
+                else each
+                for each, (status, total, again) in zip(owed, standings, strict=True)
             ]
         }
     )

@@ -47,9 +47,16 @@ def _backup(visit: Visit) -> None:
     download(visit, visit.text("dashboard.download_backup"), name, visit.workspace.store.backup)
 
 
+def _keep_switches() -> None:
+    """Replacing the workspace must not bring hidden names back at the next reload."""
+    for name in hosting.SWITCHES:
+        hosting.keep_switch(name)
+
+
 def _restore(visit: Visit) -> None:
     def restore(backup: Source) -> None:
         visit.workspace.restore(backup)
+        _keep_switches()
         tell(Notice("success", Message("dashboard.restored", files=len(visit.workspace.season().files))))
 
     def arrived(backup: Source) -> None:
@@ -68,6 +75,7 @@ def _erase(visit: Visit) -> None:
     def erase() -> None:
         visit.workspace.erase()
         hosting.forget_session()
+        _keep_switches()
         tell(Notice("success", Message("dashboard.erased")))
 
     _section(visit, "erase")

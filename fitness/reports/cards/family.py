@@ -83,7 +83,8 @@ def _outcome(record: Record, before: Record | None, owed: list[str], lang: str) 
     total, status = record["total"], record["status"]
     last = before["total"] if before else math.nan
     if status == "complete":
-        said = [text(f"cards.about_{record['band']}", lang)]
+        again = record["make_up"] and record["band"] == "fail"
+        said = [text("cards.about_fail_again" if again else f"cards.about_{record['band']}", lang)]
     elif status == "incomplete":
         key = "unusable" if record["unusable"] else "incomplete" if math.isnan(total) else "missing_zero"
         said = [text(f"cards.about_{key}", lang, items=list(map(word, owed)))]

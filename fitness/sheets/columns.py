@@ -32,8 +32,11 @@ NATIONAL_ORDER = (
     *("height", "weight", "vital_capacity", "sprint_50m", "standing_jump", "sit_and_reach"),
     *("run_800m", "run_1000m", "sit_ups", "pull_ups"),
 )
-# A plain comma is no separator here, since 20,5 may be a BMI.
-_PAIRS = (re.compile(r"([^/／]*)[/／]([^/／]*)"), re.compile(r"(\d\S*?(?: [^\d\s]+?)?)[\s、，;；*-]+(\d.*)"))
+_PAIRS = (
+    re.compile(r"(\d{3}(?:\.\d)?),(\d\d.*)"),  # 20,5 may be a BMI
+    re.compile(r"([^/／]*)[/／]([^/／]*)"),
+    re.compile(r"(\d\S*?(?: [^\d\s]+?)?)[\s、，;；*-]+(\d.*)"),
+)
 
 
 def pair_in(cell: object) -> tuple[str, ...]:
@@ -125,7 +128,7 @@ def _settle(heading: Heading, cells: Cells, named: set[str]) -> Meaning:
     match found.field:
         case "height_weight":
             paired = any(re.search(r"\d", cell) for cell in cells if pair_in(cell))
-            name = "height_weight" if paired else "ignore"
+            name = "height_weight" if paired and not named >= {*BODY} else "ignore"
         case "maybe_strength":
             name = "strength" if not named & {"strength", *EVENT_SETS["strength"]} and _holds_counts(cells) else ""
         case "maybe_name":

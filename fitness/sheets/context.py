@@ -27,15 +27,16 @@ _GRADE = re.compile(
     rf"(?:年?级部?|部)?"
     rf"|(?P<count>{_COUNT})年(?:级|(?=\(?[\d一二三四五六七八九十]+\)?班))"
     rf"|(?:grade|年级:)(?P<after>{_COUNT})(?!\d|年)"
-    rf"|(?P<before_class>[一二三四五六七八九])(?:(?=\(\d+\)|\d+班)|[-.·](?=\d\d?班))"
+    rf"|(?P<before_class>[一二三四五六七八九]|^[1-9](?=\(\d+\)班))(?:(?=\(\d+\)|\d+班|(?<=^.)\d\d?$)|[-.·](?=\d\d?班))"
 )
 _GRADE_RANGE = re.compile(
     rf"{_COUNT}(年级)?[-~至到、,和及]{_COUNT}年级|[一二三四五六七八九]{{2}}年级|[初高大][一二三四][、至到和][二三四]"
 )
 # A printed form's (七)年级 and __3__班.
 _FILLED_BLANK = re.compile(rf"[(_]+({_COUNT})[)_]+(?=年级)|(?<!\d)_+(\d+)_+(?=班)")
-# 八、2班 may be the eighth in a list, and 801班 a serial number.
-_PERHAPS_JUNIOR = re.compile(r"^([七八九])、\d\d?班|(?<!\d)([789])[01]\d\)?班")
+# These may start with a grade. But 801班 may be a serial number, 1-6班 a range, and 八、2班 the eighth in a list.
+_GRADED_CODE = re.compile(r"(?<!\d)([1-9])[01]\d(?:\)?班|$)")
+_PERHAPS_GRADE = re.compile(r"^([一二三四五六七八九1-9])[-.、](\d\d?)班")
 _ENTRY_YEAR = re.compile(r"(?<!\d)((?:19|20)?\d\d)级")
 _CLASS = re.compile(
     r"\(?(\d{1,4}|[一二三四五六七八九]?十[一二三四五六七八九]?|[一二三四五六七八九])\)?班(?!级)|(?:班级:?|class)(\d{1,4})(?!\d)"
@@ -46,7 +47,9 @@ _BARE_CLASS = re.compile(r"(?:[初高大][一二三四]|年级|^[一二三四五
 _CLASS_CODE = re.compile(r"(?!111)(?:[1-9]|2[1-9])(?:0[1-9]|1\d)")
 _LETTERED_CLASS = re.compile(r"(?<![a-z])([甲乙丙丁戊a-h])\)?班(?!级)")
 # At a university, the major tells one 1班 from another.
-_MAJOR_CLASS = re.compile(r"(?:大[一二三四]|\d级)([\u4e00-\u9fff]{2,8}\(?\d{1,4}\)?班)")
+_MAJOR_CLASS = re.compile(
+    r"(?:大[一二三四]|\d级|^(?!.*(?:大[一二三四学]|学院|级)))([\u4e00-\u9fff]{2,8}\(?\d{1,4}\)?班)"
+)
 _NUMBERED_SCHOOL = r"(?<![初高大])[一二三四五六七八九十]+(?:中(?!长)|小(?![时组学]))"
 _SCHOOL = re.compile(
     rf"(?:[\u4e00-\u9fff]{{2,20}}(?:小学|中学|大学(?!城)|学院(?!路)|学校|附中|附小|高中|初中)|[\u4e00-\u9fff]{{0,20}}{_NUMBERED_SCHOOL})"
@@ -91,6 +94,8 @@ def _grades_in(tight: str, stage: str | None) -> set[str]:
 def _tight(text: str) -> str:
     # A space between two numbers keeps them apart: 高一 3班 is safe, but "grade 7 3班" is not grade 73.
     tight = re.sub(r"(?<!\d) | (?!\d)", "", fold(text[:200]))
+    if (pair := re.match(r"([1-9])-([1-9])(?=班)", tight)) and pair[1] > pair[2]:  # no range of classes runs backwards
+        tight = f"{pair[1]}({pair[2]}){tight[pair.end() :]}"
     return _FILLED_BLANK.sub(lambda blank: blank[1] or blank[2], tight)
 
 
@@ -162,7 +167,7 @@ def read_year(cell: Any) -> int:
         return cell.year - (cell.month < _FIRST_MONTH)
     tight, years = re.sub(r"^2[,. ](?=0\d\d([.,]0+)?$)", "2", _tight(cell_text(cell))), set()
     for found in re.finditer(
-        r"(?<![\da-z])(\d{4})(?:年?[-~/—至_](\d{4})|[-~/](\d\d)(?![-/.\d月])|[-/.年](\d\d?)(?:月|[-/.]\d)|年?(春))?(?![\d级届班米m]|年?(?:修订|版))",
+        r"(?<![\da-z])(\d{4})(?:年?[-~/—至_](\d{4})|[-~/](\d\d)(?![-/.\d月])|[-/.年](\d\d?)(?:月|[-/.]\d\d?)|年?(春|上半年))?(?![\d级届班米m]|年?(?:修订|版))",
         tight,
     ):
         year, until, short_until, month, spring = int(found[1]), *found.groups()[1:]
@@ -229,10 +234,25 @@ def _class_in(tight: str, stage: str | None) -> str:
     return major[1] if major and not _NO_SCHOOL.search(major[1]) else classes.pop()
 
 
-def hints_at_another_grade(text: str, grade: str) -> bool:
-    """Whether a title that gives no grade still casts doubt on the junior grade above it."""
-    found = _PERHAPS_JUNIOR.search(_tight(text))
-    return bool(found and grade in STAGES["junior"] and grade != _counted_grade(_number(found[1] or found[2]), None))
+def hints_at_another_grade(text: str, grade: str, class_name: str) -> bool:
+    """Whether a title that gives no grade still casts doubt on that of the class above it."""
+    tight, stage = _tight(text), STAGE_OF[grade]
+    hinted = _grades_in(tight, stage)
+    code, above = _GRADED_CODE.search(tight), _GRADED_CODE.search(class_name)
+    if code and not (above and above[1] == code[1]):
+        hinted.add(_counted_grade(int(code[1]), stage))
+    if (start := _PERHAPS_GRADE.search(tight)) and _number(start[1]) != int(start[2]):
+        hinted.add(_counted_grade(_number(start[1]), stage))
+    return bool(hinted - {grade})
+
+
+def grades_in_codes(classes: list[str], stage: str | None) -> list[GradeHint]:
+    """301 alone may be a serial number, but beside 401 it is in the third grade. Empty where they do not tell."""
+    digits = [code[1] if (code := _GRADED_CODE.fullmatch(_tight(text))) else "" for text in classes]
+    if len(set(digits) - {""}) < 2 or stage == "university" or digits.count("") > classes.count(""):
+        return []
+    stage = counting_stage(digits, stage)
+    return [read_grade(digit, stage) for digit in digits]
 
 
 def says_only_context(text: str) -> bool:

@@ -34,14 +34,21 @@ def excuses_among(field: str, places: NDArray[np.intp], kinds: NDArray[np.int8])
 
 
 def mark_by_results(excuses: list[Excuse], columns: list[ResultColumn], table: Table, rows: Rows) -> None:
-    """Beside a boy's own results, 免 under 800米 only says that the event is not his."""
-    tested = np.zeros(len(table.rows), dtype=bool)
-    for column in columns if excuses else ():
-        tested[column.rows[column.numbers > 0] - table.first] |= column.field not in BODY
-    for mark, field, place in excuses:
-        sex, grade = rows["sex"][place], rows["grade"][place]
-        known = tested[place] and field in EVENTS and min(sex, grade) >= 0
-        rows[mark][place] |= not known or field in national().weights[SEXES[sex], GRADES[grade]]
+    """Where a boy with all his own results has 免 under 800米, it only says that the event is not the boys'."""
+    events = [column for column in columns if column.field not in BODY] if excuses else []
+    results = np.zeros(len(table.rows), dtype=int)
+    for column in events:
+        results[column.rows[column.numbers > 0] - table.first] += 1
+    foreign, fillers = set(), set()
+    for each in excuses:
+        sex, grade = rows["sex"][each.place], rows["grade"][each.place]
+        own = national().weights[SEXES[sex], GRADES[grade]] if min(sex, grade) >= 0 else EVENTS
+        if results[each.place] and each.field in EVENTS and each.field not in own:
+            foreign.add(each)
+            if results[each.place] >= len({column.field for column in events} & {*own, *EVENT_SETS}):
+                fillers.add(each.field)
+    for each in excuses:
+        rows[each.mark][each.place] |= each not in foreign or each.field not in fillers
 
 
 def mark_by_remarks(field: str, cells: Cells, rows: Rows) -> NDArray[np.bool_]:

@@ -158,8 +158,8 @@ def _rows(file: str, grid: Grid, block: Block, rows: range, item: str, results: 
         raise _refused("sheets.table_unit", file, grid, block.header.start, results.column)
     found = []
     for row in np.flatnonzero(kinds != Kind.BLANK).tolist():
-        if np.isnan(earned[row]) and np.isnan(limits[row]):
-            continue  # a note, or the next table's title
+        if np.isnan(limits[row]) and (np.isnan(earned[row]) or earned[row] == 0):
+            continue  # a note, the next table's title, or "under 50" for no points
         if not (earned[row] % 1 == 0 and 0 <= earned[row] <= 100):
             raise _refused("sheets.table_bad_points", file, grid, top + row, points.column)
         if limits[row] == 0 and not measure.zero_is_result:

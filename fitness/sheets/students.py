@@ -9,7 +9,16 @@ from numpy.typing import NDArray
 
 from fitness.language import Message, word
 from fitness.sheets.blocks import Heading
-from fitness.sheets.context import GradeHint, counting_stage, read_answer, read_class, read_grades, read_sex, read_year
+from fitness.sheets.context import (
+    GradeHint,
+    counting_stage,
+    grades_in_codes,
+    read_answer,
+    read_class,
+    read_grades,
+    read_sex,
+    read_year,
+)
 from fitness.sheets.grid import Cells, cell_text, distinct, each_distinct
 from fitness.sheets.marks import mark_by_other_cells, mark_by_remarks, mark_by_titles
 from fitness.sheets.parsed import UNKNOWN, ParsedFile, Rows, column_question, no_rows
@@ -50,6 +59,8 @@ class _StudentReader:
             for heading in self.table.columns(field)[:1]:
                 if field not in self.options.overrides:
                     readers.get(field, self._text)(heading, self._cells(heading))
+        for heading in self.table.headed("test_date") if "year" not in self.options.overrides else ():
+            self._year_by_date(heading)
         for heading in self.table.columns(*REMARK_FIELDS):
             cells = self._cells(heading)
             doubtful = mark_by_remarks(heading.meaning.field, cells, self.rows)
@@ -180,6 +191,33 @@ class _StudentReader:
         classes = [read_class(text, stage) for text in texts]
         self.rows["class_name"] = np.array([name for name, _ in classes], dtype=object)[codes]
         self._take_hints([hint for _, hint in classes], codes)
+        coded = grades_in_codes(texts, self.stage)
+        if coded and "grade" not in self.table.context(self.table.stretches[0][1], self.stage):
+            if (self.rows["grade"] < 0).any():
+                self._infer_from("grade", heading)
+            self._take_hints(coded, codes)
+        for major in self.table.headed("major")[:1]:
+            self._name_by_major(each_distinct(self.table.unmerged(major), self.as_text))
+
+    def _name_by_major(self, majors: Cells) -> None:
+        """Where each major numbers its own classes, 1班 alone would join them."""
+        names = self.rows["class_name"]
+        numbered = each_distinct(names, lambda name: name.removesuffix("班").isdecimal(), bool) & (majors != "")
+        if len(set(zip(majors[numbered], names[numbered], strict=True))) > len(set(names[numbered])):
+            names[numbered] = majors[numbered] + names[numbered]
+
+    def _year_by_date(self, heading: Heading) -> None:
+        """Only where the scores depend on it, since dated rows no longer merge with another file's undated ones."""
+        years = each_distinct(self.table.unmerged(heading), read_year, int)
+        by_entry = ((self.entry_years > 0) & (self.rows["grade"] < 0) & (years > 0)).any()
+        if (by_entry or len(np.unique(years[years > 0])) > 1) and not self.rows["year"].any():
+            self.rows["year"] = years
+            self._infer_from("year", heading)
+
+    def _infer_from(self, field: str, heading: Heading) -> None:
+        about = self.table.describe(heading)
+        finding = Message("sheets.found_column", column=about.letter, header=about.header, field=word(field))
+        self.parsed.infer(about.sheet, field, finding, Message("sheets.by_values"), notable=True)
 
     def _year(self, heading: Heading, cells: Cells) -> None:
         self.rows["year"] = each_distinct(cells, read_year, int)

@@ -10,7 +10,7 @@ from fitness.sheets.context import hints_at_another_grade, stage_in
 from fitness.sheets.grid import Cells, Grid, cell_text
 from fitness.sheets.reading import CONTEXT, ROW_STEP, SHEET_STEP, Cell, ColumnReading, column_letter
 from fitness.sheets.titles import Caption, Said, is_plain_title, marks_by_title, more_trusted, name_captions, said_by
-from fitness.sheets.vocabulary import RESULT_FIELDS
+from fitness.sheets.vocabulary import PATTERNS, RESULT_FIELDS, squeeze
 
 
 @dataclass
@@ -27,6 +27,11 @@ class Table:
 
     def columns(self, *fields: str) -> list[Heading]:
         return [heading for heading in self.headings if heading.meaning.field in fields]
+
+    def headed(self, pattern: str) -> list[Heading]:
+        """Columns that are otherwise passed over, by one of PATTERNS."""
+        unused = (each for each in self.columns("ignore") if "answered" not in each.meaning.qualifiers)
+        return [each for each in unused if PATTERNS[pattern].fullmatch(squeeze(each.text))]
 
     def cells(self, heading: Heading) -> Cells:
         return self.grid.cells[self.rows, heading.column]
@@ -78,8 +83,9 @@ class Table:
                         said[name] = said[name]._replace(overruled=earlier.evidence)
                 wider = CONTEXT[: min(map(CONTEXT.index, said))]
                 kept = {*wider, "school", "year"}
-                grade = from_titles["grade"].value.grade if "grade" in from_titles else ""
-                kept -= {"grade" for line in lines if hints_at_another_grade(line.text, grade)}
+                if "grade" in from_titles and (grade := from_titles["grade"].value.grade):
+                    above = from_titles["class_name"].value if "class_name" in from_titles else ""
+                    kept -= {"grade" for line in lines if hints_at_another_grade(line.text, grade, above)}
                 from_titles = {name: value for name, value in from_titles.items() if name in kept} | said
         from_names = said_by(name_captions(self.file, self.grid.sheet), stage)
         return from_titles | {

@@ -46,8 +46,9 @@ def _without_aside(text: str) -> str:
     for pause in reversed(list(re.finditer(r"[\s,，;；。(（]", text))):
         start = text[: pause.start()]
         said = context_in(start, None).keys() if is_plain_title(start) else set[str]()
-        # 女生，另见下页 is a sentence about the girls, but 女生（请假2人） heads them.
-        if said & {"grade", "class_name"} or ("sex" in said and (pause[0] in "(（" or not says_only_context(start))):
+        # 七年级，九年级另见附表 is one sentence, but 女生（请假2人） is a title with a note.
+        apart = (pause[0] in "(（" and text[-1] in ")）") or (pause[0].isspace() and "grade" in said)
+        if "class_name" in said or (said & {"grade", "sex"} and (apart or not says_only_context(start))):
             return start
     return ""
 

@@ -154,7 +154,7 @@ def test_a_result_with_no_event_is_listed(read, problems):
     assert read(BY_EVENT, "sprint_50m", "unusable") == [(7.5, False), (None, True)]
 
 
-@pytest.mark.parametrize("cell", ["165/55", "165 55", "165、55", "165cm 55kg", "165 cm 55 kg", "1米65 110斤"])
+@pytest.mark.parametrize("cell", ["165/55", "165 55", "165,55", "165、55", "165cm 55kg", "165 cm 55 kg", "1米65 110斤"])
 def test_height_and_weight_may_share_a_cell(cell, read):
     assert read([["性别", "身高/体重"], ["男", cell]], "height", "weight") == [(165, 55)]
     assert read([["姓名", "项目", "成绩"], ["甲", "身高体重", cell]], "height", "weight", sex="男") == [(165, 55)]
@@ -185,3 +185,16 @@ def test_an_excused_student_with_every_result_is_flagged(remark, status, read, p
     ]
     assert read(rows, "status") == [status]
     assert problems(rows, "check") == [("A2", "marked_but_tested", "")]
+
+
+def test_a_mark_merged_over_both_sexes_events_counts(read):
+    assert read([["性别", "50米", "800米", "1000米"], ["男", 7.5, "免测", ""]], "status") == ["exempt"]
+
+
+@pytest.mark.parametrize("remark", ["上学期手术 本学年免测", "因视力免测"])
+def test_an_exemption_may_give_its_reason(remark, read):
+    assert read([[*HEADER, "备注"], ["甲", "男", "", "", "", remark]], "status") == ["exempt"]
+
+
+def test_a_bmi_with_its_points_is_no_height_and_weight(read):
+    assert read([[*HEADER, "身高体重"], [*A, "20.8 100"]], "height", "weight") == [(170, 60)]

@@ -288,6 +288,10 @@ def test_the_one_word_among_the_students_starts_the_make_up_results(read):
         ("702班", ("M", "j1", "702班")),
         ("八、2班", ("M", None, "2班")),
         ("801班", ("M", None, "801班")),
+        ("8(1)班", ("M", "j2", "1班")),
+        ("八1", ("M", "j2", "1班")),
+        ("八年级1班（原七年级1班）", ("M", "j2", "1班")),
+        ("8-2班", ("M", "j2", "2班")),
     ],
 )
 def test_a_later_class_takes_the_grade_above_only_where_its_title_allows(title, expected, read):
@@ -307,3 +311,41 @@ def test_one_child_under_two_spellings_of_the_class_is_flagged(book, problems):
 
     assert flagged("坐位体前屈") == [("A2", "perhaps_one", "")]
     assert flagged("50米") == []
+
+
+@pytest.mark.parametrize(("first", "second", "grade"), [("三年级1班", "401班", None), ("高一305班", "306班", "s1")])
+def test_a_classs_code_may_be_a_serial_number(first, second, grade, read):
+    assert read([[first], HEADER, A, [second], HEADER, B], "grade", name="男生.xlsx")[1] == grade
+
+
+@pytest.mark.parametrize("note", ["七年级，九年级另见附表", "九年级（另表）不用填", "三年级（含）以上须测仰卧起坐"])
+def test_a_note_about_other_grades_does_not_outrank_the_title(note, read):
+    assert read([["八年级1班体测成绩"], [note], *NUMBERED[:2]], "grade", name="a.xlsx") == ["j2"]
+
+
+@pytest.mark.parametrize("classes", [("3(1)班", "4(1)班"), ("301", "401"), ("三1", "四1")])
+def test_a_column_of_classes_may_show_their_grades(classes, read):
+    rows = [["班级", "性别", "身高"], *([each, "男", 135] for each in classes)]
+    assert read(rows, "grade", name="a.xlsx") == ["p3", "p4"]
+
+
+@pytest.mark.parametrize(
+    ("title", "header", "cell"),
+    [("2026年", "学年学期", "2025-2026-1"), ("2026年", "测试日期", "2026-04-20"), ("2026年上半年", "备注", "")],
+)
+def test_a_spring_test_belongs_to_the_school_year_before(title, header, cell, read):
+    rows = [[f"示例大学{title}体测"], ["年级", "性别", "身高", header], ["2024级", "男", 170, cell]]
+    assert read(rows, "year", "grade", name="a.xlsx") == [(2025, "u2")]
+
+
+def test_a_date_alone_does_not_keep_a_file_from_merging(book, read):
+    dated = book([["学号", "姓名", "身高", "测试日期"], [1, "甲", 170, "2026-10-20"]], "高一室内.xlsx")
+    assert read((book(NUMBERED[:2]), dated), "height", "sprint_50m") == [(170, 9.9)]
+
+
+def test_each_major_may_number_its_own_classes(read):
+    header, boy = ["学号", "性别", "身高"], [1, "男", 170]
+    rows = [["专业", "班级", *header], ["英语", "1班", *boy], ["会计", "1班", *boy]]
+    sheets = {"英语1班": [header, boy], "会计1班": [header, boy]}
+    for content in (rows, sheets):
+        assert read(content, "class_name", name="大一.xlsx") == ["英语1班", "会计1班"]

@@ -49,9 +49,10 @@ def compare(results: Results, task: str, progress: Progress = no_progress) -> di
 def reliability(held_out: HeldOut, predictor: str) -> pd.DataFrame:
     """For each stretch of predicted risk of failing: its mean, the share who did fail, and how many there were."""
     risks = pd.DataFrame({"predicted": held_out.probabilities[predictor][:, 0], "observed": held_out.actual == 0})
-    grouped = risks.groupby(np.digitize(risks["predicted"], _RISK_BINS[1:-1]))
-    table = grouped.mean().assign(count=grouped.size())
-    return table[table["count"] >= _FEWEST_IN_A_BIN].reset_index(drop=True)
+    bins = np.digitize(risks["predicted"], _RISK_BINS[1:-1])
+    # Thin stretches are pooled and not dropped, since they hold the students at risk.
+    grouped = risks.groupby(np.where(np.bincount(bins)[bins] >= _FEWEST_IN_A_BIN, bins, -1))
+    return grouped.mean().assign(count=grouped.size()).sort_values("predicted", ignore_index=True)
 
 
 def importances(ensemble: Ensemble) -> pd.Series:

@@ -52,10 +52,16 @@ def possible_bands(forecast: pd.DataFrame, lang: str) -> pd.Categorical:
     return pd.Categorical.from_codes(forecast["possible"].to_numpy() - 1, names)
 
 
+def latest_at_risk(results: Results, forecast: pd.DataFrame) -> pd.DataFrame:
+    """The latest year first, since it is too late to help the others; within a year, the likeliest to fail."""
+    years = results.everyone.loc[at_risk(forecast).index, "year"]
+    return forecast.loc[years.sort_values(ascending=False, kind="stable").index]
+
+
 def prediction_sheets(results: Results, forecast: pd.DataFrame, task: str, lang: str, hid: bool = False) -> list[Sheet]:
-    """Everyone in the input's order, then those at risk, if any are, the latest year first."""
+    """Everyone in the input's order, then those at risk, if any are."""
     table = prediction_table(results, forecast, task, lang, hid)
-    risky = results.everyone.loc[at_risk(forecast).index].sort_values("year", ascending=False, kind="stable")
+    risky = results.everyone.loc[latest_at_risk(results, forecast).index]
     names = {label("name", lang): with_row_names(results, risky, lang)["name"].array}
     tables = {"sheet": table, "sheet_at_risk": table.iloc[forecast.index.get_indexer(risky.index)].assign(**names)}
     formats = {heading(band, lang): _CHANCE for band in BANDS}
@@ -75,13 +81,16 @@ def prediction_sheets(results: Results, forecast: pd.DataFrame, task: str, lang:
 
 
 def summary(model: Model, forecast: pd.DataFrame) -> list[Message]:
-    """What to say of a forecast. A model that knows none of these students is not called worth using."""
+    """What to say of a forecast."""
+    return [*suitability(model, forecast), _basis_counts(forecast), *filter(None, [agreement(forecast)])]
+
+
+def suitability(model: Model, forecast: pd.DataFrame) -> list[Message]:
+    """A model that knows none of these students is not called worth using."""
     unlike = int((forecast["basis"] == "unlike").sum())
     messages = (
         verdict(model) if forecast["basis"].isin(GUESSED).any() or not unlike else None,
-        _basis_counts(forecast),
         Message("prediction.unlike", count=unlike) if unlike else None,
-        agreement(forecast),
     )
     return [each for each in messages if each]
 

@@ -50,6 +50,7 @@ def merge_files(files: Sequence[ParsedFile], corrections: Sequence[Correction] =
     sources = {name: _first_rows(record_of, rows[name] != unknown, count) for name, unknown in UNKNOWN.items()}
     details = {name: np.append(rows[name], unknown)[sources[name]] for name, unknown in UNKNOWN.items()}
     flags = {mark: np.bincount(record_of[rows[mark]], minlength=count) > 0 for mark in MARKS}
+    flags["make_up"][:] = False  # a place on the make-up list is no make-up result; the resolver finds those
     problems = [
         each._replace(record=int(record_of[each.record])) if each.record >= 0 else each for each in pile.problems
     ]
@@ -57,23 +58,20 @@ def merge_files(files: Sequence[ParsedFile], corrections: Sequence[Correction] =
         problems.append(problem)
         flags["conflict"][problem.record], details[problem.field][problem.record] = True, -1
 
-    corrected: dict[str, dict[int, float]] = defaultdict(dict)
+    corrected: dict[str, dict[int, tuple[float, bool]]] = defaultdict(dict)
     for row, correction in placed:
         if correction.field in MEASURES:
-            corrected[correction.field][int(record_of[row])] = read_entry(correction.field, correction.value)
+            value = read_entry(correction.field, correction.value)
+            corrected[correction.field][int(record_of[row])] = value, correction.make_up
     groups = group_codes(details["sex"], details["grade"])
     entries = entries_by_item(pile.results, record_of, groups)
     resolver = Resolver(
         entries, pile.results, sheets, groups, details["grade"], details["class_name"], flags, corrected
     )
     resolver.resolve()
-    for row, correction in placed:
-        if correction.make_up:
-            resolver.made_up[correction.field][record_of[row]] = True
-    flags["make_up"] |= np.logical_or.reduce(list(resolver.made_up.values()))
 
     first_rows = _first_rows(record_of, np.ones(len(record_of), dtype=bool), count)
-    settled = {(int(record_of[row]), correction.field) for row, correction in placed}
+    settled = {(int(record_of[row]), each.field) for row, each in placed if each.field not in MEASURES}
     reading = Reading(
         records=_records(student_of[first_rows], details, resolver, flags),
         problems=[each for each in (*problems, *resolver.problems) if (each.record, each.field) not in settled],

@@ -41,7 +41,7 @@ class Resolver:
     grades: NDArray[np.int64]
     classes: Cells  # each record's class name
     flags: dict[str, Mask]
-    corrected: dict[str, dict[int, float]]  # item → record → the teacher's value
+    corrected: dict[str, dict[int, tuple[float, bool]]]  # item → record → the teacher's value, and if it is a make-up
 
     def __post_init__(self) -> None:
         self.count = len(self.groups)
@@ -55,9 +55,13 @@ class Resolver:
         for item, found in self.entries.items():
             # A zero is a blank, except as a real count or reach in an event of the student's own.
             real = MEASURES[item].zero_is_result & (self._counts(item, found) | (self.groups[found.records] < 0))
-            uncorrected = ~np.isin(found.records, list(self.corrected.get(item, ())))
-            kept = self.entries[item] = found.where(((found.numbers != 0) | (real & found.placed)) & uncorrected)
-            self.made_up[item] = np.bincount(kept.records[kept.make_up & kept.placed], minlength=self.count) > 0
+            kept = (found.numbers != 0) | (real & found.placed)
+            again = np.bincount(found.records[kept & found.make_up & found.placed], minlength=self.count) > 0
+            # A make-up result outranks a first one, even a corrected one.
+            typed = {at: each for at, each in self.corrected.get(item, {}).items() if each[1] or not again[at]}
+            again[[record for record, (_, make_up) in typed.items() if make_up]] = True
+            self.entries[item] = found.where(kept & ~np.isin(found.records, list(typed)))
+            self.corrected[item], self.made_up[item] = typed, again
         heights = self._first("height")
         self._doubt_weights(heights)
         self._refuse_swapped(heights, self._first("weight"))
@@ -199,7 +203,8 @@ class Resolver:
 
         lost = found.records[np.where(found.placed, np.isnan(found.numbers), self.groups[found.records] < 0)]
         self.flags["unusable"][lost[np.isnan(values[lost])]] = True
-        for record, value in self.corrected.get(item, {}).items():
+        self.flags["make_up"] |= has_make_up
+        for record, (value, _) in self.corrected[item].items():
             values[record] = value
             self.flags["out_of_range_confirmed"][record] |= not np.isnan(value) and not is_in_range(item, value)
         self.values[item], self.origins[item] = values, origins

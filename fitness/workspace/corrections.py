@@ -44,6 +44,7 @@ class Entry(NamedTuple):
     who: Mapping[str, Any]  # column → value, as the sheets gave them
     traceable: bool  # `who` fitted this child and could fit no other
     before: str  # what the sheets said
+    made_up: bool = False  # what they said was a make-up result
     step: int = 0  # changes that were saved together are undone together
     undone: bool = False
 
@@ -52,8 +53,8 @@ class Entry(NamedTuple):
 
     @classmethod
     def from_row(cls, step: int, undone: int, kept: str) -> "Entry":
-        change, made, anchor, digest, who, traceable, before = json.loads(kept)
-        return cls(Change(*change), made, Cell(*anchor), digest, who, traceable, before, step, bool(undone))
+        change, made, anchor, *rest = json.loads(kept)
+        return cls._make((Change(*change), made, Cell(*anchor), *rest, step, bool(undone)))
 
 
 class Placed(NamedTuple):
@@ -61,6 +62,7 @@ class Placed(NamedTuple):
     state: str  # "in_force", "superseded", "undone", or one of SET_ASIDE
     anchor: Cell | None = None  # the child's row in today's files
     now: str = ""  # what the sheets say today
+    made_up: bool = False  # that is a make-up result
 
 
 def record_at(reading: Reading, anchor: Cell) -> int | None:
@@ -95,9 +97,8 @@ class Uncorrected:
         if record is None:
             return Entry(change, made, anchor, self.digests[anchor.file], {}, False, "")
         who, traceable = self._who(record, change.field)
-        if not change.confirms and self.reading.is_made_up(record, change.field):
-            change = change._replace(make_up=True)
-        return Entry(change, made, anchor, self.digests[anchor.file], who, traceable, self._says(record, change.field))
+        says, made_up = self._says(record, change.field), self.reading.is_made_up(record, change.field)
+        return Entry(change, made, anchor, self.digests[anchor.file], who, traceable, says, made_up)
 
     def place(self, entries: Sequence[Entry]) -> list[Placed]:
         """Each entry's state, oldest first."""
@@ -107,13 +108,14 @@ class Uncorrected:
             subject = (anchor or (entry.anchor, entry.digest), change.field, change.confirms)
             # A make-up result outranks a first one, whether a sheet or the teacher gave it.
             made_up = self.reading.is_made_up(anchor and record_at(self.reading, anchor), change.field)
-            outranked = made_up and not change.make_up and not change.confirms
-            outranks = change.make_up and change.value and not made_up
+            unchanged = now in (entry.before, change.value)
+            outranked = made_up and not (entry.made_up or change.make_up or unchanged)
+            outranks = change.make_up and not (entry.made_up or made_up)
             if entry.undone:
                 state = "undone"
             elif subject in taken or (*subject[:2], "") in taken or outranked:
                 state = "superseded"
-            elif anchor and (outranks or now in (entry.before, change.value)):
+            elif anchor and (outranks or unchanged):
                 state = "in_force"
             elif change.confirms:
                 state = "superseded"  # the value that was confirmed is gone, and a new one is checked afresh
@@ -121,7 +123,7 @@ class Uncorrected:
                 state = "outdated" if anchor else "lost"
             if not entry.undone:
                 taken.add(subject)
-            placed.append(Placed(entry, state, anchor, now))
+            placed.append(Placed(entry, state, anchor, now, made_up))
         return placed[::-1]
 
     def _find(self, entry: Entry) -> tuple[Cell | None, str]:
@@ -176,8 +178,8 @@ class Uncorrected:
 def in_force(placed: Sequence[Placed]) -> list[Correction]:
     """What the reader lays over the sheets."""
     return [
-        Correction(anchor, *entry.change[:3])
-        for entry, state, anchor, _ in placed
+        Correction(anchor, *entry.change[:2], entry.change.make_up or made_up)
+        for entry, state, anchor, _, made_up in placed
         if state == "in_force" and anchor and not entry.change.confirms
     ]
 

@@ -8,8 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from fitness.sheets.blocks import is_numeric
-from fitness.sheets.parsed import ParsedFile
-from fitness.sheets.reading import ColumnReading, Options, Question
+from fitness.sheets.context import read_year
+from fitness.sheets.parsed import UNKNOWN, ParsedFile
+from fitness.sheets.reading import CONTEXT, ColumnReading, Options, Question
 
 
 def layout_of(parsed: ParsedFile) -> str:
@@ -55,12 +56,26 @@ def recalled(options: Options, questions: Sequence[Question], remembered: Mappin
 
 def inherited(options: Options, old: ParsedFile, new: ParsedFile, same_layout: bool) -> Options:
     """A file's answers for its new version. A column whose figures have changed may have changed its unit too."""
+    options = _still_true(options, old, new)
     if not same_layout:
         return Options(options.defaults, options.overrides, options.stage, skip_sheets=options.skip_sheets)
     before, after = ({each.key: set(each.samples) for each in file.columns} for file in (old, new))
     changed = {key for key in before if not before[key] & after.get(key, set())}
     maps = {key: answer.partition(":")[0] if key in changed else answer for key, answer in options.maps.items()}
     return replace(options, maps=maps)
+
+
+def _still_true(options: Options, old: ParsedFile, new: ParsedFile) -> Options:
+    """Without the answers about what the new version says afresh. Both files were read with nothing overruled."""
+    before, after = ({name: set(file.rows[name]) - {UNKNOWN[name]} for name in CONTEXT} for file in (old, new))
+    stale = {name for name in CONTEXT if after[name] - before[name]}
+    years = {read_year(options.overrides["year"])} if "year" in options.overrides else before["year"]
+    moved_up = {"grade"} if years and "year" in stale and after["year"] - years else set()
+    return replace(
+        options,
+        defaults={name: value for name, value in options.defaults.items() if name not in moved_up},
+        overrides={name: value for name, value in options.overrides.items() if name not in stale | moved_up},
+    )
 
 
 def _letter(key: str) -> str:

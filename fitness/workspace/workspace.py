@@ -1,5 +1,6 @@
 """Everything that a teacher can do to a workspace. Each change is checked first, then stored whole."""
 
+import dataclasses
 import hashlib
 import json
 from collections.abc import Collection, Mapping, Sequence
@@ -92,8 +93,9 @@ class Workspace:
             new = new._replace(layout=layout_of(self._deriver.parse(new, content)))
             if old.answers != _NO_ANSWERS:
                 with suppress(UnusableInputError):
-                    before = self._deriver.parse(old)
-                    after = self._deriver.parse(new._replace(answers=old.answers), content)
+                    unforced = answers_json(dataclasses.replace(old.options, overrides={}))
+                    before = self._deriver.parse(old._replace(answers=unforced))
+                    after = self._deriver.parse(new._replace(answers=unforced), content)
                     if (_shared_students(before, after) or 0) > 0.5:
                         options = inherited(old.options, before, after, same_layout=new.layout == old.layout)
                         new = new._replace(answers=answers_json(options))
@@ -173,8 +175,8 @@ class Workspace:
         A result outside its range is more often a slip than a record, so it is refused unless the teacher is `sure`.
         """
         made = datetime.now().isoformat(" ", "seconds")
-        checked = (_keeping_make_up(seen.results.reading, anchor, _checked(change, sure)) for change in changes)
-        entries = [seen.uncorrected.entry(anchor, change, made) for change in checked]
+        entries = [seen.uncorrected.entry(anchor, _checked(change, sure), made) for change in changes]
+        entries = [_keeping_make_up(entry, seen.results.reading) for entry in entries]
         with self.store.change():
             [(step,)] = self.store.rows("SELECT coalesce(max(step), 0) + 1 FROM corrections")
             for entry in entries:
@@ -254,10 +256,13 @@ def _shared_students(one: ParsedFile, other: ParsedFile) -> float | None:
     return None
 
 
-def _keeping_make_up(reading: Reading, anchor: Cell, change: Change) -> Change:
-    """A make-up result that is typed again is still one."""
-    again = change.value and not change.confirms and reading.is_made_up(record_at(reading, anchor), change.field)
-    return change._replace(make_up=True) if again else change
+def _keeping_make_up(entry: Entry, reading: Reading) -> Entry:
+    """A make-up result that is typed again is still one, unless it goes back to what the sheets say."""
+    change = entry.change
+    again = change.value not in ("", entry.before) and reading.is_made_up(
+        record_at(reading, entry.anchor), change.field
+    )
+    return entry._replace(change=change._replace(make_up=True)) if again and not change.confirms else entry
 
 
 def _checked(change: Change, sure: bool) -> Change:

@@ -64,3 +64,10 @@ def test_the_lab_compares_sweeps_and_steps_through_adaboost(dashboard):
     dashboard.press("AdaBoost 逐轮演示").page.get_by_role("slider").press("ArrowRight")
     assert "第 2 轮的树" in dashboard.settle().text()
     assert "下载预测" in dashboard.go("predict").text()
+
+
+def test_after_another_stage_is_imported_the_page_offers_to_learn_again(dashboard, samples):
+    dashboard.upload(samples / "class.xlsx").go("predict").click("开始预测").go("files")
+    juniors = as_sheet(fictional_records(150, grades=("j1",))).drop(columns="学籍号")
+    assert "没学过" in dashboard.upload({"初一.csv": csv_bytes(juniors)}).go("predict").text()
+    assert "没学过" not in dashboard.click("重新学习").text()

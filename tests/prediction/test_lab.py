@@ -25,6 +25,12 @@ def test_reliability_sets_predicted_risks_against_failures():
     assert table.to_numpy() == pytest.approx(np.array([[0.05, 0.1, 20], [0.8, 0.75, 20]]))
 
 
+def test_reliability_pools_the_few_who_are_at_risk():
+    risks, actual = np.repeat([0.01, 0.5, 0.9], [20, 2, 2]), np.repeat([1, 0], [23, 1])
+    table = lab.reliability(HeldOut(actual, actual, actual, actual, {"model": risks[:, None]}), "model")
+    assert table.to_numpy() == pytest.approx(np.array([[0.01, 0, 20], [0.7, 0.25, 4]]))
+
+
 def test_a_result_that_gives_the_run_away_is_found_to_matter_most(school):
     run = school["run_1000m"].fillna(school["run_800m"])
     results = fitness.load(school.assign(sit_and_reach=((330 - run) / 8).round(1)))

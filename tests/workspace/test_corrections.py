@@ -169,3 +169,35 @@ def test_a_student_whom_the_teacher_deferred_is_flagged_once_every_result_is_in(
     [problem] = teacher.problems
     teacher.correct("赵一", problem.field, problem.content, confirms="sheets.marked_but_tested")
     assert (teacher.problems, teacher.column("status")) == ([], {"赵一": "deferred"})
+
+
+def test_a_make_up_row_that_repeats_an_old_value_leaves_its_correction(teacher):
+    teacher.upload(rows=teacher.boys[1:2])
+    teacher.correct("钱二", "standing_jump", "205")
+    teacher.upload("高一1班补测.csv", [teacher.boys[1].replace("4'05", "3'50")])
+    assert (teacher.column("standing_jump"), teacher.column("run_1000m")) == ({"钱二": 205}, {"钱二": 230})
+
+
+def test_a_make_up_result_counts_once_a_correction_joins_its_row(teacher):
+    teacher.upload(rows=teacher.boys[:1])
+    teacher.correct("赵一", "run_1000m", "5'20")
+    teacher.upload("高一1班补测.csv", ["1,赵依,男,4'20"], "学号,姓名,性别,1000米跑")
+    teacher.correct("赵依", "name", "赵一")
+    assert teacher.column("run_1000m") == {"赵一": 260}
+
+
+def test_a_place_on_the_make_up_list_or_a_result_typed_back_is_no_make_up(teacher):
+    teacher.upload(rows=teacher.boys[:1])
+    upload_make_up(teacher, "缺考")
+    assert teacher.column("make_up") == {"赵一": False}
+    teacher.correct("赵一", "run_1000m", "3'40", make_up=True)
+    teacher.correct("赵一", "run_1000m", "3'55")
+    assert teacher.column("make_up") == {"赵一": False}
+
+
+def test_a_mended_make_up_result_goes_with_its_file(teacher):
+    teacher.upload(rows=teacher.boys[:1])
+    upload_make_up(teacher, "3'4O")
+    teacher.correct("赵一", "run_1000m", "3'40")
+    teacher.workspace.remove("高一1班补测.csv")
+    assert (teacher.column("run_1000m"), teacher.states) == ({"赵一": 235}, ["outdated"])

@@ -122,3 +122,13 @@ def test_a_version_with_one_more_column_keeps_the_teacher_s_grade_and_correction
     teacher.correct("赵一", "remark", "免测")
     teacher.replace("初一1班.csv", teacher.boys)
     assert (set(teacher.column("grade").values()), teacher.column("status")["赵一"]) == ({"j2"}, "exempt")
+
+
+@pytest.mark.parametrize(
+    ("name", "year", "grade"), [("2027学年高二", 2027, "s2"), ("2027学年", 2027, None), ("2026学年", 2026, "s1")]
+)
+def test_next_year_s_file_does_not_inherit_this_year_s_grade(teacher, name, year, grade):
+    teacher.upload("1班.csv")
+    teacher.workspace.answer({"1班.csv": Options(overrides={"grade": "高一", "year": "2026"})})
+    teacher.workspace.replace("1班.csv", Source(f"{name}.csv", teacher.sheet()))
+    assert (teacher.column("year")["赵一"], teacher.column("grade")["赵一"]) == (year, grade)

@@ -22,7 +22,7 @@ _NOBODY = {"name": "", "student_id": "", "grade": None, "class_name": "", "year"
 
 def show_set_aside(visit: Visit) -> None:
     waiting = visit.season.set_aside
-    for entry, state, anchor, now in waiting[:_AT_A_TIME]:
+    for entry, state, anchor, now, _ in waiting[:_AT_A_TIME]:
         key, field = f"aside {entry.step} {entry.change.field}", entry.change.field
         values = {"who": _who(visit, entry), "change": change_text(entry.change), "file": entry.anchor.file}
         message = visit.text(

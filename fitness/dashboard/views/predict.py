@@ -16,7 +16,7 @@ from fitness.dashboard.widgets import download, empty_state, plain, progress_bar
 from fitness.language import Message, label, word
 from fitness.notation import class_text
 from fitness.prediction.cases import answered, shortage_of
-from fitness.prediction.forecast import AT_RISK, at_risk, forecast, items_named
+from fitness.prediction.forecast import AT_RISK, forecast, items_named
 from fitness.prediction.model import Model
 from fitness.prediction.saved import model_bytes, read_model
 from fitness.prediction.slots import SLOT_OF
@@ -40,11 +40,13 @@ def show(visit: Visit) -> None:
     if kept is None or (_changed(visit, kept) and kept.model.report.outcome == "nothing_to_learn"):
         _offer_to_learn(visit, task)
         return
-    notes = [predictions.verdict(kept.model)]
+    above = st.container(horizontal=True, vertical_alignment="center")
+    notes = predictions.suitability(kept.model, _students(visit, kept.model))
     notes += [Message("prediction.from_file", file=kept.file)] * bool(kept.file)
     notes += [Message("prediction.changed")] * _changed(visit, kept)
-    st.info(plain(" ".join(map(visit.masked, notes))))
-    _students(visit, kept.model)
+    above.info(plain(" ".join(map(visit.masked, notes))))
+    if _changed(visit, kept):
+        above.button(visit.text("prediction.again"), "outdated model", on_click=act, args=(_learn_again, visit, task))
 
 
 def _changed(visit: Visit, kept: Kept) -> bool:
@@ -91,7 +93,8 @@ def _load(visit: Visit, key: str) -> None:
         st.session_state["task"] = model.task
 
 
-def _students(visit: Visit, model: Model) -> None:
+def _students(visit: Visit, model: Model) -> pd.DataFrame:
+    """Shows the forecast, and returns it."""
     lang, results = visit.lang, visit.results
     with toolbar():  # kept to the left, clear of the tools that pop up over a table's right corner
         tabs = st.container(width="content")
@@ -106,11 +109,12 @@ def _students(visit: Visit, model: Model) -> None:
     if agreement := predictions.agreement(rows):
         st.write(plain(agreement.text(lang)))
     _lists(visit, rows[rows["basis"] != "actual"], model.task, bool(hidden), tabs)
+    return rows
 
 
 def _lists(visit: Visit, rows: pd.DataFrame, task: str, hid: bool, tabs: Any) -> None:
     lists = {
-        "at_risk": at_risk(rows),
+        "at_risk": predictions.latest_at_risk(visit.results, rows),
         "predicted": rows[rows["band"].notna()],
         "others": rows[rows["band"].isna()].sort_values("known", kind="stable"),
     }

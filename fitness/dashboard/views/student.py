@@ -83,7 +83,7 @@ def _results(visit: Visit, record: int) -> None:
     results, lang = visit.results, visit.lang
     entered = {
         entry.change.field
-        for entry, state, anchor, _ in visit.season.corrections
+        for entry, state, anchor, *_ in visit.season.corrections
         if state == "in_force" and anchor and not entry.change.confirms and record_at(results.reading, anchor) == record
     }
     rows, source = breakdown.breakdown(results, record, lang, entered), visit.text("dashboard.source")

@@ -1,5 +1,6 @@
 """Records and a standard in; points, totals, bands and statuses out. Whole columns at a time, in integers."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,9 @@ from fitness.standard.bands import BMI_POINTS, STATUSES, band_codes, rounded_tot
 from fitness.standard.grades import GROUPS
 from fitness.standard.items import EVENTS, MEASURES, SCORED
 from fitness.standard.tables import Standard, national
+from models.threads import run_all
+
+_SLICE = 131_072  # records: few enough to stay in the processor's cache, and to share a district among the cores
 
 
 def score_records(records: pd.DataFrame, standard: Standard | None = None, missing_zero: bool = False) -> pd.DataFrame:
@@ -23,7 +27,13 @@ def score_records(records: pd.DataFrame, standard: Standard | None = None, missi
     standard_score, bonus, earned   so far, for incomplete and complete records; `earned_hundredths` is exact
     total, band     for complete records, and with `missing_zero` for incomplete ones that have no unusable cell
     """
-    standard = standard or national()
+    score = partial(_score_slice, standard=standard or national(), missing_zero=missing_zero)
+    slices = [records.iloc[start : start + _SLICE] for start in range(0, len(records) or 1, _SLICE)]
+    added = pd.concat(run_all(score, slices, n_jobs=None))
+    return pd.concat([records.drop(columns=added.columns, errors="ignore"), added], axis=1)
+
+
+def _score_slice(records: pd.DataFrame, standard: Standard, missing_zero: bool) -> pd.DataFrame:
     groups = groups_of(records)
     status = _status_before_items(records, groups)
     scorable = status == STATUSES.index("complete")
@@ -65,8 +75,7 @@ def score_records(records: pd.DataFrame, standard: Standard | None = None, missi
         "band": pd.Categorical.from_codes(band_codes(total), dtype=BAND),
         "status": pd.Categorical.from_codes(status, dtype=STATUS),
     }
-    kept = records.drop(columns=list(added), errors="ignore")
-    return pd.concat([kept, pd.DataFrame(added, index=records.index, copy=False)], axis=1)
+    return pd.DataFrame(added, index=records.index, copy=False)
 
 
 def missing_items(scores: pd.DataFrame, standard: Standard) -> pd.DataFrame:

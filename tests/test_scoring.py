@@ -12,6 +12,7 @@ import pytest
 
 import fitness
 from fitness.records import make_records
+from fitness.sample import fictional_records
 from fitness.scoring import score_records
 
 DATA = Path(fitness.__file__).with_name("standard") / "national_2014"
@@ -157,3 +158,10 @@ def test_the_first_status_that_fits_applies(changes, status, earned, total, tota
     plain, zeroed = (scored([GIRL | changes], missing_zero=zero).iloc[0] for zero in (False, True))
     found = [None if pd.isna(value) else value for value in (plain["earned"], plain["total"], zeroed["total"])]
     assert (plain["status"], zeroed["status"], *found) == (status, status, earned, total, total_with_zeros)
+
+
+def test_scoring_in_slices_changes_nothing(monkeypatch):
+    records = fictional_records(100, seed=1)
+    whole = score_records(records, missing_zero=True)
+    monkeypatch.setattr("fitness.scoring._SLICE", 70)
+    pd.testing.assert_frame_equal(score_records(records, missing_zero=True), whole)

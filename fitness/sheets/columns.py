@@ -33,15 +33,18 @@ NATIONAL_ORDER = (
     *("run_800m", "run_1000m", "sit_ups", "pull_ups"),
 )
 _PAIRS = (
-    re.compile(r"(\d{3}(?:\.\d)?),(\d\d.*)"),  # 20,5 may be a BMI
+    re.compile(r"(\d{3}(?:\.\d)?),(\d\d.*)"),  # a bare comma needs a whole height before it: 20,5 is a BMI
     re.compile(r"([^/／]*)[/／]([^/／]*)"),
     re.compile(r"(\d\S*?(?: [^\d\s]+?)?)[\s、，;；*-]+(\d.*)"),
 )
+_LONGEST_PAIR = 80  # the last pattern takes seconds over a cell with a long row of dashes
 
 
 def pair_in(cell: object) -> tuple[str, ...]:
     """The two halves of a cell that holds a height and a weight, as in 165/55 or 165cm 55kg; empty for any other."""
-    found = (pattern.fullmatch(cell.strip()) for pattern in _PAIRS) if isinstance(cell, str) else ()
+    if not isinstance(cell, str) or len(text := cell.strip()) > _LONGEST_PAIR:
+        return ()
+    found = (pattern.fullmatch(text) for pattern in _PAIRS)
     return next((pair.groups() for pair in found if pair), ())
 
 

@@ -70,7 +70,7 @@ def mark_by_other_cells(table: Table, rows: Rows) -> None:
     """免测 may stand where the band or the total would, or in brackets after the name."""
     columns = [each_distinct(table.cells(each), _excuse) for each in table.columns("ignore") if _is_total(each)]
     names = rows["name"]
-    if re.search("[(（][^)）]*[免缓]", "".join(names)):
+    if re.search("[(（][^(（)）]*[免缓]", "".join(names)):
         parts = [[*re.split(r"\s*[(（)）]", name), ""] for name in names]
         columns.append(np.array([_excuse(each[1]) for each in parts], dtype=object))
         for place in np.flatnonzero(columns[-1] != "").tolist():

@@ -259,10 +259,10 @@ def _shared_students(one: ParsedFile, other: ParsedFile) -> float | None:
 def _keeping_make_up(entry: Entry, reading: Reading) -> Entry:
     """A make-up result that is typed again is still one, unless it goes back to what the sheets say."""
     change = entry.change
-    again = change.value not in ("", entry.before) and reading.is_made_up(
-        record_at(reading, entry.anchor), change.field
-    )
-    return entry._replace(change=change._replace(make_up=True)) if again and not change.confirms else entry
+    if change.confirms or change.value in ("", entry.before):
+        return entry
+    made_up = reading.is_made_up(record_at(reading, entry.anchor), change.field)
+    return entry._replace(change=change._replace(make_up=True)) if made_up else entry
 
 
 def _checked(change: Change, sure: bool) -> Change:

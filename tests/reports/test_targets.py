@@ -21,7 +21,7 @@ def test_a_target_in_words(pupils):
     results = pupils({"weight": 70, "run_1000m": 235, "standing_jump": 155}, {"pull_ups": 23}, {"pull_ups": None})
     assert target_in_words(results, 0, "zh") == "这样就能达到良好（80.0 分）：1000米跑从 3'55 提高到 3'51。"
     assert target_in_words(results, 1, "en").startswith("Already Excellent")
-    assert target_in_words(results, 2, "en").startswith("Targets come once")
+    assert target_in_words(results, 2, "en").startswith("With no complete score")
 
 
 def test_training_is_counted_by_class(school, tmp_path):

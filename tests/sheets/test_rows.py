@@ -198,3 +198,10 @@ def test_an_exemption_may_give_its_reason(remark, read):
 
 def test_a_bmi_with_its_points_is_no_height_and_weight(read):
     assert read([[*HEADER, "身高体重"], [*A, "20.8 100"]], "height", "weight") == [(170, 60)]
+
+
+@pytest.mark.parametrize("filler", ["-", "(", " "])
+def test_cells_as_long_as_excel_allows_spoil_only_their_own_results(filler, read):
+    long = "1" + filler * 32_000 + "x"
+    rows = [["姓名", "性别", "身高/体重", "50米"], ["甲", "男", "165/55", 7.5], ["乙" + long, "男", long, 8.5]]
+    assert read(rows, "height", "weight", "sprint_50m") == [(165, 55, 7.5), (None, None, 8.5)]

@@ -7,7 +7,7 @@ fc /b requirements.txt .venv\installed >nul 2>&1 && goto start
 
 set "PYTHON=py -3"
 %PYTHON% --version >nul 2>&1 || set "PYTHON=python"
-%PYTHON% -c "import sys; sys.exit(sys.version_info < (3, 11))" >nul 2>&1 || goto no_python
+%PYTHON% -c "import sys; sys.exit(sys.version_info < (3, 15))" >nul 2>&1 || goto no_python
 echo 第一次运行需要联网安装，请等几分钟。 Installing; this needs the internet, once.
 %PYTHON% -m venv .venv || goto failed
 .venv\Scripts\python -m pip install --editable . || goto failed
@@ -20,7 +20,7 @@ if errorlevel 1 pause
 exit /b
 
 :no_python
-echo 请先从 https://www.python.org/downloads/ 安装 Python 3.11 或更新的版本。 Install Python 3.11 or newer first.
+echo 请先从 https://www.python.org/downloads/ 安装 Python 3.15 或更新的版本。 Install Python 3.15 or newer first.
 pause
 exit /b 1
 

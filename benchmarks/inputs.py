@@ -32,7 +32,7 @@ def messy(folder: Path, students: int, seed: int) -> Path:
         sheet.loc[rows, column] = sheet.loc[rows, column].map(spelling)
 
     for run in ("800米跑", "1000米跑"):
-        rewrite(run, 0.5, lambda time: f"{time:.2f}".replace(".", rng.choice(["'", "′", "分", ":"])))
+        rewrite(run, 0.5, lambda time: f"{time:.2f}".replace(".", "'′分:"[rng.integers(4)]))
     rewrite("身高", 0.3, lambda cm: round(cm / 100, 3))
     rewrite("肺活量", 0.5, "{:.0f}".format)
     rewrite("50米跑", 0.01, lambda _: "缺考")

@@ -35,10 +35,10 @@ class Results:
     @classmethod
     def of(
         cls, reading: Reading, standard: Standard, missing_zero: bool = False, inputs: Sequence[Path] = ()
-    ) -> "Results":
+    ) -> Results:
         return cls(reading, standard, missing_zero, score_records(reading.records, standard, missing_zero), {}, inputs)
 
-    def only(self, filters: Filters) -> "Results":
+    def only(self, filters: Filters) -> Results:
         """The same results under other filters. A field with no values keeps everyone."""
         return replace(self, filters={name: values for name, values in filters.items() if len(values)})
 

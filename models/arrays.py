@@ -1,12 +1,12 @@
 """Names for the arrays that the package passes around."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
-Floats: TypeAlias = NDArray[np.float64]
+type Array = NDArray[Any]
+type Floats = NDArray[np.float64]
 
 
 def as_table(X: Any, n_features: int) -> Floats:

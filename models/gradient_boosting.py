@@ -120,7 +120,7 @@ class GradientBoostingClassifier(ForestClassifier):
         by_class = [rows[data.labels[rows] == label] for label in range(self.n_classes_)]
         return np.sort(np.concatenate([own[: min(round(share * len(own)), len(own) - 1)] for own in by_class]))
 
-    def _boost(self, boosting: "_Boosting", seeds: list[int], progress: Progress | None) -> list[list[Tree]]:
+    def _boost(self, boosting: _Boosting, seeds: list[int], progress: Progress | None) -> list[list[Tree]]:
         rounds, best, best_loss = [], 0, np.inf
         with Workers(self.n_jobs, len(boosting.boosted) > 1 and boosting.X.size >= _CELLS_FOR_THREADS) as workers:
             for done, seed in enumerate(seeds, 1):

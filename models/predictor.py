@@ -1,7 +1,7 @@
 """A fitted model reduced to what predicting needs. Nothing here imports scikit-learn."""
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -30,8 +30,8 @@ class Linear:
 
 @dataclass(frozen=True, eq=False)
 class Stack:
-    bases: list["Model"]
-    final: "Model"
+    bases: list[Model]
+    final: Model
     passthrough: bool
 
     def probabilities(self, X: Floats) -> Floats:
@@ -39,7 +39,7 @@ class Stack:
         return self.final.probabilities(side_by_side(answers, X if self.passthrough else None))
 
 
-Model: TypeAlias = Forest | Linear | Stack
+type Model = Forest | Linear | Stack
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,10 +7,14 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+lazy from sklearn.linear_model import LogisticRegression
+lazy from sklearn.utils.validation import check_is_fitted
 
 from models.arrays import Array, Floats
 from models.predictor import Linear, Model, Predictor, Stack
 from models.trees.predict import LEAF, NODE, Forest
+lazy from models.estimator import ForestClassifier
+lazy from models.stacking import StackingClassifier
 
 FORMAT_VERSION = 1
 
@@ -59,13 +63,6 @@ def from_arrays(meta: Any, arrays: Mapping[str, Array]) -> Predictor:
 def _model_of(estimator: Any) -> Model:
     if isinstance(estimator, Predictor):
         return estimator.model
-    # Whoever holds an estimator has loaded these already; whoever only reads models never needs them.
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.utils.validation import check_is_fitted
-
-    from models.estimator import ForestClassifier
-    from models.stacking import StackingClassifier
-
     if not isinstance(estimator, ForestClassifier | StackingClassifier | LogisticRegression):
         raise ValueError(f"Only this package's estimators and logistic regression can be stored, not {estimator!r}.")
     check_is_fitted(estimator)

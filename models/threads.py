@@ -4,12 +4,9 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Self, TypeAlias, TypeVar
+from typing import Self
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-Progress: TypeAlias = Callable[[int, int], object]
+type Progress = Callable[[int, int], object]
 """Called with (steps done, steps in all), always in the thread that called `fit`. Raising in it cancels the fit."""
 
 _thread = threading.local()
@@ -22,8 +19,7 @@ def _thread_count(n_jobs: int | None) -> int:
         return 1
     if n_jobs is not None and n_jobs > 0:
         return n_jobs
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, cores + 1 + (n_jobs or -1))
+    return max(1, (os.process_cpu_count() or 1) + 1 + (n_jobs or -1))
 
 
 class Workers:
@@ -39,12 +35,12 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self._pool.shutdown(cancel_futures=True)
 
-    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def map[Item, Result](self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Results in the items' order, whichever finishes first."""
         return map(work, items) if self.count == 1 else self._pool.map(work, items)
 
 
-def run_all(
+def run_all[Item, Result](
     work: Callable[[Item], Result], items: list[Item], n_jobs: int | None, progress: Progress | None = None
 ) -> list[Result]:
     """The result of `work` for each item, in order."""

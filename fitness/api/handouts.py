@@ -14,8 +14,11 @@ from fitness.reports.lists import list_table, lists_workbook
 from fitness.reports.spreadsheet import Sheet, csv_bytes
 from fitness.reports.targets import target_table, target_workbook
 from fitness.sheets.sources import file_source
-
-# The typesetter, Word's library and openpyxl are imported where they are used, so that targets wait for none of them.
+lazy from fitness.reports.cards import card_index, card_pdfs
+lazy from fitness.reports.cards.folder import write_cards
+lazy from fitness.reports.principal import principal_report
+lazy from fitness.reports.recording import recording_sheets
+lazy from fitness.reports.upload import fill_template, output_suffixes
 
 
 def targets(sheets: Sheets, output: FilePath | None = None, **options: Unpack[SheetOptions]) -> pd.DataFrame:
@@ -52,8 +55,6 @@ def lists(
     if output is not None:
         path = output_path(output, [".xlsx"], results.inputs)
         if blank:
-            from fitness.reports.recording import recording_sheets
-
             write_whole(path, recording_sheets(results, lang, options.get("progress", no_progress)))
         else:
             write_whole(path, lists_workbook(results, lang))
@@ -67,9 +68,6 @@ def cards(
 
     `official` makes registration cards. Returns each student's file, and any characters that the font lacks.
     """
-    from fitness.reports.cards import card_index, card_pdfs
-    from fitness.reports.cards.folder import write_cards
-
     results, lang = load(sheets, **options), language_of(options)
     index = card_index(results, lang, printing, official)
     paths = [path for path in index[label("file", lang)].unique() if path]
@@ -79,8 +77,6 @@ def cards(
 
 def report(sheets: Sheets, output: FilePath, **options: Unpack[SheetOptions]) -> Path:
     """Write the principal's report (.docx), and return its path."""
-    from fitness.reports.principal import principal_report
-
     results = load(sheets, **options)
     path = output_path(output, [".docx"], results.inputs)
     write_whole(path, principal_report(results, language_of(options)))
@@ -101,8 +97,6 @@ def fill(
     A cell that holds a different value keeps it unless `overwrite`. `problems` is a file for the returned table,
     whose `attrs["summary"]` says how much was filled.
     """
-    from fitness.reports.upload import fill_template, output_suffixes
-
     results, lang = load(sheets, **options), language_of(options)
     source, inputs = file_source(Path(template).name, Path(template)), [*results.inputs, Path(template)]
     path = output_path(output, output_suffixes(source), inputs)

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 import pandas as pd
 
@@ -27,7 +27,7 @@ from fitness.sheets.vocabulary import RESULT_FIELDS, meaning
 from fitness.standard.tables import national
 
 FilePath = str | os.PathLike[str]
-Sheets: TypeAlias = FilePath | pd.DataFrame | Sequence[FilePath | pd.DataFrame] | Results
+type Sheets = FilePath | pd.DataFrame | Sequence[FilePath | pd.DataFrame] | Results
 
 
 class SheetOptions(TypedDict, total=False):

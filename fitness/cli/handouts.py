@@ -12,6 +12,8 @@ from fitness.cli.terminal import ProgressLine, say
 from fitness.language import Message, label, text
 from fitness.reports.season import Season
 from fitness.results import Results
+lazy from fitness.reports.cards import card_notes
+lazy from fitness.reports.cards.folder import earlier_cards
 
 _FINDINGS_SHOWN = 20  # of each kind
 
@@ -42,9 +44,6 @@ def lists(arguments: Namespace) -> None:
 
 
 def cards(arguments: Namespace) -> None:
-    from fitness.reports.cards import card_notes
-    from fitness.reports.cards.folder import earlier_cards
-
     results, lang = read_results(arguments), arguments.lang
     progress = ProgressLine(Message("cards.making"), lang)
     index = handouts.cards(results, arguments.output, arguments.print, arguments.official, lang=lang, progress=progress)

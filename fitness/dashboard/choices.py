@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -12,8 +12,6 @@ from fitness.dashboard.charts.wording import event_name, term, value_name
 from fitness.dashboard.visit import Visit
 from fitness.dashboard.widgets import plain
 from fitness.summary.groups import CLASS, split, varying
-
-T = TypeVar("T")
 
 ROWS_A_PAGE = 24
 _MOST_BUTTONS = 7
@@ -31,7 +29,7 @@ class Students:
     grade: str | None = None
 
     @classmethod
-    def filtered(cls, visit: Visit, scores: pd.DataFrame, **words: str) -> "Students":
+    def filtered(cls, visit: Visit, scores: pd.DataFrame, **words: str) -> Students:
         """Named by `words` and by the sidebar's filters, which a download would otherwise not show."""
         for field, values in visit.results.filters.items():
             names = [value_name(field, value, visit.lang) for value in values]
@@ -43,13 +41,13 @@ class Students:
     def who(self) -> str:
         return " · ".join(filter(None, map(self.words.get, ("year", "school", "grade", "class_name", "sex"))))
 
-    def narrowed(self, scores: pd.DataFrame, field: str, value: Any, lang: str) -> "Students":
+    def narrowed(self, scores: pd.DataFrame, field: str, value: Any, lang: str) -> Students:
         """To one grade or one sex."""
         words = {**self.words, field: value_name(field, value, lang)}
         return replace(self, scores=scores, words=words, **{field: value})
 
 
-def choose(visit: Visit, name: str, options: Sequence[T], shown: Callable[[T], str], default: T | None = None) -> T:
+def choose[T](visit: Visit, name: str, options: Sequence[T], shown: Callable[[T], str], default: T | None = None) -> T:
     """One of `options`: buttons for a few, a list for many, and nothing to press for one.
 
     The choice is kept apart from its widget, which comes and goes as the filters change the options.

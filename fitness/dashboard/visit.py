@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from fitness.dashboard.masking import Mask
 from fitness.language import Message, text
 from fitness.results import Results
 from fitness.workspace.season import Season
 from fitness.workspace.workspace import Workspace
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Visit:
             return shown
         return self.cached("mask", lambda: Mask(self.results.everyone), filtered=False)(shown)
 
-    def cached(self, key: Hashable, compute: Callable[[], T], filtered: bool = True) -> T:
+    def cached[T](self, key: Hashable, compute: Callable[[], T], filtered: bool = True) -> T:
         """`compute()`, kept until the data changes. `key` names the work and holds its arguments.
 
         The language, the hide-names switch and the filters are part of the key, unless `filtered` is false.

@@ -96,7 +96,7 @@ def measures(trials: dict[str, HeldOut]) -> list[Measure]:
 
 def beats_baseline(trials: dict[str, HeldOut]) -> bool:
     """By log loss, pooled over every held-out fold and trial."""
-    return sum(each.losses("model").sum() - each.losses("baseline").sum() for each in trials.values()) < 0
+    return bool(sum(each.losses("model").sum() - each.losses("baseline").sum() for each in trials.values()) < 0)
 
 
 def accuracy_interval(hits: Floats, student: Integers) -> tuple[float, float]:

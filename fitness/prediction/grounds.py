@@ -73,4 +73,4 @@ def past_of(cases: Cases, ahead: Integers, results: Results) -> list[Message]:
         return Message("prediction.past_and_next", total=earned, grade=word(GRADES[grade]), then=then)
 
     columns = (scores["status"] == "complete", scores["earned"], grades.codes, unchanged)
-    return list(map(past, *(column.tolist() for column in columns)))
+    return list(map(past, *(column.tolist() for column in columns), strict=True))

@@ -20,6 +20,7 @@ from fitness.prediction.questions import FEATURES
 from fitness.prediction.slots import COHORTS, READINGS, SLOTS, Floats
 from fitness.standard.bands import BANDS
 from fitness.standard.grades import GROUPS, SEXES
+lazy from models.storage import from_arrays, to_arrays
 
 MODEL_SUFFIXES = (".npz",)
 FORMAT = "fitness-model"
@@ -40,8 +41,6 @@ def model_bytes(model: Model) -> bytes:
         "calibration": model.calibration,
     }
     if model.ensemble:
-        from models.storage import to_arrays  # loads numba, which a baseline can do without
-
         meta["classifier"], trees = to_arrays(model.ensemble.classifier)
         meta["features"] = [FEATURES[column] for column in model.ensemble.columns]
         arrays |= trees | vars(model.ensemble.estimator)
@@ -92,8 +91,6 @@ def _model(meta: Any, arrays: Mapping[str, Any]) -> Model:
 
 
 def _ensemble(meta: Any, arrays: Mapping[str, Any], baseline: Baseline) -> Ensemble:
-    from models.storage import from_arrays
-
     classifier = from_arrays(meta["classifier"], arrays)
     columns = np.array([FEATURES.index(name) for name in meta["features"]])
     _require(classifier.n_features_in_ == len(columns))

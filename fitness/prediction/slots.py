@@ -1,7 +1,7 @@
 """Results in slots that mean the same for every sex and grade: the 800 m and the 1000 m are both `endurance`."""
 
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,9 @@ from fitness.standard.grades import GRADES, GROUPS, STAGE_OF, TYPICAL_HEIGHT_CM
 from fitness.standard.items import EVENT_SETS, MEASURES, SCORED
 from fitness.standard.tables import Standard, national
 
-Floats: TypeAlias = NDArray[np.float64]
-Integers: TypeAlias = NDArray[np.int64]
-Flags: TypeAlias = NDArray[np.bool_]
+type Floats = NDArray[np.float64]
+type Integers = NDArray[np.int64]
+type Flags = NDArray[np.bool_]
 
 _SHARED = {item: slot for slot in ("strength", "endurance") for item in EVENT_SETS[slot]}
 SLOT_OF = {item: _SHARED.get(item, item) for item in SCORED}

@@ -20,6 +20,7 @@ from fitness.standard.bands import BANDS
 from fitness.standard.grades import GRADES
 from fitness.standard.tables import Standard
 from models.threads import run_all
+lazy from fitness.prediction.ensembles import calibrate, fit_ensemble
 
 FEWEST_STUDENTS = 100  # for an ensemble
 
@@ -74,8 +75,6 @@ def learn(
     learnable = cases[baseline.familiar(cases)]
     folds, fit = folds_of(learnable), None
     if len(np.unique(learnable.student)) >= FEWEST_STUDENTS:
-        from fitness.prediction.ensembles import fit_ensemble  # loads scikit-learn, which one class can do without
-
         fit = partial(fit_ensemble, method, settings, task=task, standard=standard)
 
     def without(fold: int | None) -> tuple[Ensemble | None, list[_Sitting]]:
@@ -151,8 +150,6 @@ def _calibration(sittings: list[_Sitting]) -> Floats:
             reached.append((each.actual[:, None] > np.arange(len(BANDS) - 1))[in_doubt(each.answers.possible)])
     if not evidence:
         return np.zeros(3)
-    from fitness.prediction.ensembles import calibrate
-
     return calibrate(np.concatenate(evidence), np.concatenate(reached))
 
 

@@ -35,7 +35,7 @@ class Season:
     scores: pd.DataFrame  # one record for each student
 
     @classmethod
-    def of(cls, results: Results) -> "Season":
+    def of(cls, results: Results) -> Season:
         """The latest year that the filters keep.
 
         Records with no year belong to it only where the input has no second year that they could belong to.

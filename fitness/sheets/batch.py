@@ -7,6 +7,8 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+lazy from concurrent.futures import ProcessPoolExecutor
+lazy from multiprocessing import get_context
 
 from fitness.files import Progress
 from fitness.sheets.parse import parse_file
@@ -35,15 +37,12 @@ def _parse(source: Sheet, options: Options) -> ParsedFile:
 
 
 def _in_order(parse: Callable[[Sheet], ParsedFile], sources: Sequence[Sheet]) -> Iterator[ParsedFile]:
+    count = min(os.process_cpu_count() or 1, _MOST_PROCESSES)
     # Only a fork pays, since a fresh process would import pandas again. It is safe on Linux, with no other thread.
-    can_fork = sys.platform == "linux" and threading.active_count() == 1 and len(os.sched_getaffinity(0)) > 1
+    can_fork = sys.platform == "linux" and threading.active_count() == 1 and count > 1
     if len(sources) < _MANY_FILES or not can_fork:
         yield from map(parse, sources)
         return
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    count = min(len(os.sched_getaffinity(0)), _MOST_PROCESSES)
     with ProcessPoolExecutor(count, get_context("fork"), _leave_ctrl_c_to_the_parent) as pool:
         yield from pool.map(parse, sources, chunksize=_FILES_AT_A_TIME)
 

@@ -55,7 +55,7 @@ class Block:
     def has_names(self) -> bool:
         return bool(fields_of(self.headings) & {*NAMING})
 
-    def overlaps(self, other: "Block") -> bool:
+    def overlaps(self, other: Block) -> bool:
         return self.columns.start < other.columns.stop and other.columns.start < self.columns.stop
 
 

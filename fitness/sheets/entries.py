@@ -21,7 +21,7 @@ class Entries(NamedTuple):
     make_up: NDArray[np.bool_]
     placed: NDArray[np.bool_]  # False in a column for several events, where the student has none of them
 
-    def where(self, kept: NDArray[Any]) -> "Entries":
+    def where(self, kept: NDArray[Any]) -> Entries:
         return Entries(*(column[kept] for column in self))
 
 

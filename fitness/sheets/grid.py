@@ -14,6 +14,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+lazy import xlrd
+lazy from charset_normalizer import from_bytes
 
 from fitness.language import refusal
 from fitness.sheets.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_size
@@ -110,8 +112,6 @@ def _xlsx_grids(source: Source) -> list[Grid]:
 
 
 def _xls_grids(source: Source) -> list[Grid]:
-    import xlrd
-
     # A protected .xlsx is wrapped in the old container, under this stream's name.
     if "EncryptedPackage".encode("utf-16-le") in source.content:
         raise refusal("sheets.protected", file=source.name)
@@ -134,8 +134,6 @@ def _xls_grids(source: Source) -> list[Grid]:
 
 
 def _xls_cells(book: Any, sheet: Any) -> Cells:
-    import xlrd
-
     formats = [getattr(book.format_map.get(style.format_key), "format_str", "") for style in book.xf_list]
     padded = {style: len(code) for style, code in enumerate(formats) if re.fullmatch("00+", code or "")}
 
@@ -165,8 +163,6 @@ def _xls_cells(book: Any, sheet: Any) -> Cells:
 
 
 def _csv_grid(source: Source) -> Grid:
-    from charset_normalizer import from_bytes
-
     # The encodings that Excel and WPS save. Names are messy by a detector's lights, so none is refused for mess.
     decoded = from_bytes(source.content, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=10).best()
     content = str(decoded or "")

@@ -42,7 +42,7 @@ class ResultColumn(NamedTuple):
     numbers: NDArray[np.float64]
     make_up: NDArray[np.bool_]
 
-    def where(self, kept: NDArray[np.bool_]) -> "ResultColumn":
+    def where(self, kept: NDArray[np.bool_]) -> ResultColumn:
         return self._replace(**{name: getattr(self, name)[kept] for name in self._fields[3:]})
 
 

@@ -104,7 +104,7 @@ class Resolver:
         far_too_heavy = np.maximum(_JIN_LEAD * np.array([*normal_tops, max(normal_tops)]), _ABSURD_MEDIAN_BMI[1])
         far_too_heavy = far_too_heavy[self.groups[found.records]]
         starts = np.flatnonzero(np.diff(found.columns, prepend=-1, append=-1))
-        for part in map(slice, starts[:-1], starts[1:]):
+        for part in map(slice, starts[:-1], starts[1:], strict=True):
             column = self.columns[found.columns[part.start]]
             known, kilograms = bmi[part][bmi[part] > 0], found.numbers[part][found.numbers[part] > 0]
             if len(known) >= 2:

@@ -40,7 +40,7 @@ class Standard:
     bmi_limits: Mapping[tuple[str, str], tuple[float, ...]]  # the highest underweight, normal and overweight BMI
     _lookups: dict[tuple[str, bool], _Lookup] = field(default_factory=dict, init=False, repr=False)
 
-    def with_limits(self, limits: Mapping[TableKey, Rows], file: str) -> "Standard":
+    def with_limits(self, limits: Mapping[TableKey, Rows], file: str) -> Standard:
         """This standard with a school's own limits for some items."""
         covered = {grade for _, _, grade in limits}
         grades = [word(grade) for grade in GRADES if grade in covered]

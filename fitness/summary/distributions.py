@@ -32,7 +32,7 @@ def limits_of(standard: Standard, item: str, sex: str | None, grade: str | None)
     if sex is None or grade is None:
         return []
     if item == "bmi":
-        return list(map(Limit, standard.bmi_limits[sex, grade], BMI_GRADES))
+        return list(map(Limit, standard.bmi_limits[sex, grade], BMI_GRADES[:-1], strict=True))
     # Of two rows with one result, the better is earned.
     earned = {result: points for points, result in reversed(standard.limits.get((item, sex, grade), ()))}
     first: dict[str, Limit] = {}

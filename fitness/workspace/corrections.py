@@ -52,7 +52,7 @@ class Entry(NamedTuple):
         return json.dumps(self[:-2], ensure_ascii=False)
 
     @classmethod
-    def from_row(cls, step: int, undone: int, kept: str) -> "Entry":
+    def from_row(cls, step: int, undone: int, kept: str) -> Entry:
         change, made, anchor, *rest = json.loads(kept)
         return cls._make((Change(*change), made, Cell(*anchor), *rest, step, bool(undone)))
 

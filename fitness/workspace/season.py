@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from fitness.language import Message, UnusableInputError
 from fitness.results import Results
@@ -19,7 +19,6 @@ from fitness.standard.tables import Rows, Standard, TableKey, national
 from fitness.workspace.corrections import SET_ASIDE, Entry, Placed, Uncorrected, in_force, without_settled
 from fitness.workspace.store import Store
 
-T = TypeVar("T")
 _MOST_CACHED = 200
 
 
@@ -54,7 +53,7 @@ class Season:
     results: Results
     _cache: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
-    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def cached[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """The cache goes with its revision, so it is never stale and never another visitor's."""
         try:
             value = self._cache.pop(key)

@@ -225,7 +225,7 @@ class Workspace:
             if error.message.key == "workspace.other_version":
                 raise
             intact = False
-        except (ValueError, TypeError, LookupError):
+        except ValueError, TypeError, LookupError:
             intact = False
         if not intact:
             raise refusal("workspace.not_a_backup", file=backup.name)

@@ -35,6 +35,7 @@ def bin_features(X: Floats, weights: Floats, max_bins: int = MAX_BINS) -> Bins:
 
 def _bin_ranges(column: Floats, weights: Floats | None, max_bins: int) -> tuple[Floats, Floats]:
     known = ~np.isnan(column)
+    mass: Array
     if weights is None:
         values, mass = np.unique(column[known], return_counts=True)
     else:

@@ -20,13 +20,14 @@ from fitness.reports.targets import target_workbook
 from fitness.reports.workbook import scored_workbook
 from fitness.results import Results
 from fitness.sheets.reading import Source
-
-# The typesetter, Word's library and openpyxl are imported when a file is asked for, so that the page opens at once.
+lazy from fitness.reports.cards import card_notes, cards_zip
+lazy from fitness.reports.principal import principal_report
+lazy from fitness.reports.recording import recording_sheets
+lazy from fitness.reports.upload import fill_template
 
 
 def _report(results: Results, lang: str) -> bytes:
-    from fitness.reports.principal import principal_report
-
+    """Naming `principal_report` in the table below would load Word's library with the page."""
     return principal_report(results, lang)
 
 
@@ -102,8 +103,6 @@ def _made(visit: Visit, name: str, choices: object, make: Callable[[Progress], A
 
 def _blank(visit: Visit) -> None:
     def make(progress: Progress) -> bytes:
-        from fitness.reports.recording import recording_sheets
-
         return recording_sheets(visit.results, visit.lang, progress)
 
     if content := _made(visit, "blank", None, make, "dashboard.out_blank_make"):
@@ -122,8 +121,6 @@ def _cards(visit: Visit) -> None:
     printing, official = _CARDS[kind]
 
     def make(progress: Progress) -> tuple[bytes, list[Any]]:
-        from fitness.reports.cards import card_notes, cards_zip
-
         return cards_zip(visit.results, visit.lang, printing, official, progress), card_notes(visit.results, official)
 
     if made := _made(visit, "cards", kind, make, "dashboard.out_cards_make"):
@@ -141,8 +138,6 @@ def _fill(visit: Visit) -> None:
         return
 
     def make(progress: Progress) -> Any:
-        from fitness.reports.upload import fill_template
-
         return fill_template(
             visit.results, Source(upload.name, upload.getvalue()), visit.lang, overwrite, None, progress
         )

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -19,8 +19,6 @@ from fitness.prediction import lab
 from fitness.prediction.model import METHODS
 from fitness.prediction.training import Learnt
 from fitness.reports.predictions import measure_table, predictor_name, verdict
-
-T = TypeVar("T")
 
 
 def show(visit: Visit) -> None:
@@ -44,7 +42,7 @@ def _pick(visit: Visit, caption: str, options: Sequence[str], prefix: str) -> st
     )
 
 
-def _on_request(visit: Visit, task: str, key: Hashable, button: str, work: Callable[[Progress], T]) -> T | None:
+def _on_request[T](visit: Visit, task: str, key: Hashable, button: str, work: Callable[[Progress], T]) -> T | None:
     """Long work starts at a press, and its outcome is kept until the results change."""
     visit.cached(("learnable", task), lambda: len(lab.learnable(visit.season.results, task)), filtered=False)
     if visit.memory.get("lab", ("",))[0] != visit.season.revision:

@@ -6,9 +6,14 @@ import zipfile
 from collections.abc import Mapping
 from typing import Any
 
+lazy import openpyxl
+lazy import xlrd
+lazy from xlutils.filter import XLRDReader, XLWTWriter, process
+
 from fitness.files import Progress
 from fitness.language import refusal
 from fitness.sheets.reading import Cell, Source
+lazy from fitness.reports.upload.old_format import as_xlsx
 
 Changes = Mapping[Cell, str | float]
 
@@ -17,8 +22,6 @@ _FIRST_OWN_COLOUR = 8
 
 def output_suffixes(template: Source) -> tuple[str, ...]:
     """What this template can be saved as, its own format first. The content decides, whatever the name says."""
-    import xlrd
-
     try:
         kind = xlrd.inspect_format(content=template.content) if template.content else None
     except zipfile.BadZipFile as error:
@@ -32,10 +35,6 @@ def saved(template: Source, changes: Changes, suffix: str, progress: Progress) -
     if output_suffixes(template)[0] == ".xlsx":
         book = _changed_xlsx(_open_xlsx(template), changes)
     else:
-        import xlrd
-
-        from fitness.reports.upload.old_format import as_xlsx
-
         old = xlrd.open_workbook(file_contents=template.content, formatting_info=True, logfile=io.StringIO())
         book = _changed_xls(old, changes) if suffix == ".xls" else _changed_xlsx(as_xlsx(old), changes)
     progress(3, 4)
@@ -52,8 +51,6 @@ def saved(template: Source, changes: Changes, suffix: str, progress: Progress) -
 
 
 def _open_xlsx(template: Source) -> Any:
-    import openpyxl
-
     try:
         return openpyxl.load_workbook(io.BytesIO(template.content), rich_text=True)
     except (KeyError, TypeError, ValueError, IndexError, OSError) as error:  # it is stricter than the reader
@@ -71,8 +68,6 @@ def _changed_xlsx(book: Any, changes: Changes) -> Any:
 
 
 def _changed_xls(old: Any, changes: Changes) -> Any:
-    from xlutils.filter import XLRDReader, XLWTWriter, process
-
     copier = XLWTWriter()
     process(XLRDReader(old, "template.xls"), copier)
     book, numbers = copier.output[0][1], {name: number for number, name in enumerate(old.sheet_names())}

@@ -61,7 +61,7 @@ def read_template(source: Source) -> Template:
         raise refusal("upload.no_columns", file=source.name)
     sexes, grades = np.array([*SEXES, ""])[rows["sex"]].tolist(), np.array([*GRADES, ""])[rows["grade"]].tolist()
     numbers = (rows["national_id"], rows["student_id"])
-    people = list(map(Person, *numbers, rows["name"], sexes, grades, rows["class_name"], rows["school"]))
+    people = list(map(Person, *numbers, rows["name"], sexes, grades, rows["class_name"], rows["school"], strict=True))
     grids = {grid.sheet: grid.cells for grid in load_grids(source) if grid.sheet in columns}
     return Template(people, places, columns, grids)
 

@@ -41,7 +41,7 @@ def classifier(method: str) -> Any:
     }
     if method != "stacking":
         return bases[method]
-    final = LogisticRegression(C=0.1, solver="newton-cholesky")
+    final = LogisticRegression(alpha=10, solver="newton-cholesky")
     return StackingClassifier(list(bases.items()), final, cv=STACK_FOLDS, passthrough=True, random_state=0)
 
 
@@ -63,7 +63,7 @@ def calibrate(evidence: Floats, reached: Flags) -> Floats:
     # The two kinds of evidence nearly repeat each other, so a small school could give the ensemble any slope, even a
     # negative one. A few made-up answers, three in four of which agree with it, hold that slope steady.
     votes, agree = np.array([2, 2, -2, -2]), np.array([True, False, True, False])
-    fitted = LogisticRegression(C=10, solver="newton-cholesky").fit(
+    fitted = LogisticRegression(alpha=0.1, solver="newton-cholesky").fit(
         np.vstack([evidence, np.column_stack([votes, np.zeros(len(votes))])]),
         np.append(reached, (votes > 0) == agree),
         sample_weight=np.append(np.ones(len(reached)), np.where(agree, 15, 5)),

@@ -121,7 +121,7 @@ def test_one_class_uses_the_median_and_says_so():
 
 
 def test_a_model_that_loses_to_the_baseline_is_dropped(school, monkeypatch):
-    monkeypatch.setattr(ensembles, "calibrate", lambda *_: np.zeros(3))  # a coin toss at every floor
+    monkeypatch.setattr(training, "calibrate", lambda *_: np.zeros(3))  # a coin toss at every floor
     trained = fitness.train(school, method="adaboost")
     assert (trained.report.outcome, trained.ensemble) == ("baseline_wins", None)
     assert "not worth using" in verdict(trained).text("en")

@@ -83,9 +83,9 @@ def test_a_base_may_pick_text_columns_by_name():
 
 def test_a_search_reaches_the_bases_parameters(table):
     stack = StackingClassifier([("tree", DecisionTreeClassifier())], cv=2)
-    search = GridSearchCV(stack, {"tree__max_depth": [1, 5], "final_estimator__C": [2.0]}, cv=2).fit(*table)
+    search = GridSearchCV(stack, {"tree__max_depth": [1, 5], "final_estimator__alpha": [2.0]}, cv=2).fit(*table)
     assert search.best_estimator_.named_estimators_.tree.get_depth() == 5
-    assert search.best_estimator_.final_estimator_.C == 2
+    assert search.best_estimator_.final_estimator_.alpha == 2
     assert stack.get_params()["tree__max_depth"] is None
     assert StackingClassifier().set_params(bagging__n_estimators=3).get_params()["bagging"].n_estimators == 3
 
